@@ -1,0 +1,1 @@
+"""Config files: finding, reading, checking and writing them."""

@@ -1,0 +1,127 @@
+"""YAML in, as text values that remember their line. The settings models do all the typing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from swiftroll.errors import UserError, squash
+
+MAX_BYTES = 100_000
+MAX_VALUES = 5000
+MAX_DEPTH = 8
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One setting as it was given, and where."""
+
+    key: str
+    value: object
+    where: str
+    span: tuple[int, int] | None = None
+    """From the end of the key to the end of the value, in characters."""
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > MAX_BYTES:
+        raise UserError(f"{path} is too large for a config. The limit is {MAX_BYTES:,} bytes.")
+    return content
+
+
+def read_file(path: Path) -> list[Entry]:
+    return parse(read_bytes(path), str(path))
+
+
+def parse(content: bytes | str, name: str) -> list[Entry]:
+    """The settings of a YAML document, by dotted key."""
+    try:
+        _refuse_deep_nesting(content, name)
+        root = yaml.compose(content, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise UserError(_explain(error, content, name)) from None
+    if root is None or (isinstance(root, yaml.ScalarNode) and not root.value):
+        return []
+    if not isinstance(root, yaml.MappingNode):
+        raise UserError(
+            f"{name}, line {root.start_mark.line + 1}: a config is lines of `key: value`. "
+            "Is a colon, or the space after it, missing?"
+        )
+    entries: list[Entry] = []
+    _collect(root, "", name, entries, {})
+    return entries
+
+
+def parse_assignments(assignments: list[str]) -> list[Entry]:
+    """The settings of `--set KEY=VALUE`."""
+    entries = []
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals or not key.strip():
+            raise UserError(f"--set takes KEY=VALUE, such as population=100, not {assignment!r}.")
+        entries.append(Entry(key.strip(), value.strip().strip("\"'"), "--set"))
+    return entries
+
+
+def _refuse_deep_nesting(content: bytes | str, name: str) -> None:
+    depth = 0
+    for event in yaml.parse(content, yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise UserError(f"{name} is nested more than {MAX_DEPTH} deep.")
+
+
+def _collect(
+    mapping: yaml.MappingNode, prefix: str, name: str, entries: list[Entry], lines: dict[str, int]
+) -> None:
+    for key_node, node in mapping.value:
+        line = key_node.start_mark.line + 1
+        where = f"{name}, line {line}"
+        if not isinstance(key_node, yaml.ScalarNode):
+            raise UserError(f"{where}: a key must be a plain name.")
+        key = prefix + key_node.value
+        if squash(key) in lines:
+            first = lines[squash(key)]
+            raise UserError(f"{name}: {key} is given twice, on line {first} and on line {line}.")
+        lines[squash(key)] = line
+        if len(lines) > MAX_VALUES:
+            raise UserError(f"{name} expands to more than {MAX_VALUES:,} keys.")
+        if isinstance(node, yaml.MappingNode) and not prefix:
+            _collect(node, f"{key}.", name, entries, lines)
+            continue
+        items = node.value if isinstance(node, yaml.SequenceNode) else [node]
+        # Refusing nested values is also what keeps aliases from expanding.
+        if not all(isinstance(item, yaml.ScalarNode) for item in items):
+            raise UserError(
+                f"{where}: {key} is nested too deeply. It takes a value or a flat list."
+            )
+        value = [item.value for item in items] if items is node.value else node.value
+        block_list = isinstance(node, yaml.SequenceNode) and not node.flow_style
+        end = (items[-1] if block_list else node).end_mark.index
+        entries.append(Entry(key, value, where, (key_node.end_mark.index, end)))
+
+
+def _explain(error: yaml.YAMLError, content: bytes | str, name: str) -> str:
+    if isinstance(error, yaml.reader.ReaderError):
+        before = content[: error.position]
+        line = len((before + (b"." if isinstance(before, bytes) else ".")).splitlines())  # type: ignore[operator]
+        return f"{name}, line {line}: this is not UTF-8 text. Save the file with UTF-8 encoding."
+    assert isinstance(error, yaml.MarkedYAMLError)
+    problem, mark = error.problem or "", error.problem_mark
+    if "'\\t'" in problem:
+        problem = "there is a tab here, and YAML takes only spaces"
+    elif "could not find expected ':'" in problem:
+        problem, mark = "a colon, or the space after it, is missing", error.context_mark
+    elif "mapping values are not allowed" in problem or "expected '<document start>'" in problem:
+        problem = "a colon is missing on a line just above, or this line is wrongly indented"
+    elif "expected <block end>" in problem:
+        problem = "this line is wrongly indented, or a colon or quote is missing nearby"
+    elif error.context and error.context_mark:
+        problem, mark = f"{error.context}, {problem}", error.context_mark
+    return f"{name}, line {mark.line + 1 if mark else 1}: {problem}."

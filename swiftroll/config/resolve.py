@@ -1,0 +1,94 @@
+"""From settings as people gave them to a checked Config, with file and line in every error."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from swiftroll import registry
+from swiftroll.config.reader import Entry
+from swiftroll.engine.config import Config, General, section_models, specs_of
+from swiftroll.errors import SettingError, UserError, match, squash
+
+
+def entries_of(values: Mapping[str, object], where: str) -> list[Entry]:
+    return [Entry(key, value, where) for key, value in values.items()]
+
+
+def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
+    """Later entries win. A key that is left out takes the game's default."""
+    named = {squash(entry.key): entry for entry in entries}
+    if "game" not in named:
+        where = entries[0].where.partition(", line")[0] if entries else "The config"
+        raise UserError(f"{where} names no game. Add a line of the form `game: NAME`.")
+    family, _, argument = str(named["game"].value).partition(":")
+    game_name = _at(named["game"], lambda: registry.GAMES.resolve(family.strip()))
+    game = registry.game(game_name)
+    trainer_name = game.defaults.get("trainer", General().trainer)
+    if entry := named.get("trainer"):
+        trainer_name = _at(entry, lambda: registry.TRAINERS.resolve(str(entry.value).strip()))
+    sections = {entry.key.partition(".")[0] for entry in entries if "." in entry.key}
+    others = filter(None, map(registry.TRAINERS.spelling, sorted(sections - {"rules", "network"})))
+    names = [*sorted(registry.TRAINERS.built_in(), key=lambda name: name != General().trainer)]
+    trainers = {name: registry.trainer(name) for name in (*names, trainer_name, *others)}
+
+    models = section_models(game, trainers)
+    given = canonical(entries, specs_of(models), models)
+    values = {key: entry.value for key, entry in given.items()}
+    values |= {"game": game_name, "trainer": trainer_name}
+    if argument and not game.argument:
+        raise UserError(f"{named['game'].where}: the game {game_name} takes nothing after a colon.")
+    if argument:
+        values[f"rules.{game.argument}"] = argument.strip()
+
+    defaults = {**game.defaults, **game.trainer_defaults.get(trainer_name, {})}
+    defaults |= game.window_defaults if window else {}
+    values = defaults | values
+    try:
+        rules = game.Rules.read(
+            {key[6:]: value for key, value in values.items() if key.startswith("rules.")}, "rules."
+        )
+        values = {key: value(rules) if callable(value) else value for key, value in values.items()}
+        return Config.build(game, trainers, values)
+    except SettingError as error:
+        blamed = [entry for key, entry in given.items() if key == error.key]
+        blamed = blamed or [entry for key, entry in given.items() if key in error.message]
+        raise UserError(f"{blamed[-1].where}: {error}" if blamed else str(error)) from None
+
+
+def canonical(
+    entries: Iterable[Entry], keys: Iterable[str], prefixes: Iterable[str] = ()
+) -> dict[str, Entry]:
+    """The entries by the proper spelling of their keys."""
+    spellings = {squash(key): key for key in keys}
+    given = {}
+    for entry in entries:
+        if key := spellings.get(squash(entry.key)):
+            given[key] = entry
+        elif not match(f"{entry.key}.", prefixes):
+            hint = _hint(entry, list(spellings.values()))
+            raise UserError(f"{entry.where}: {entry.key[:60]} is not a setting. {hint}")
+        elif entry.value:
+            raise UserError(
+                f"{entry.where}: {entry.key} is a section, and holds lines of `key: value`. "
+                "Is a colon, or the space after it, missing below?"
+            )
+    return given
+
+
+def _hint(entry: Entry, keys: list[str]) -> str:
+    def closeness(key: str) -> tuple[float, float]:
+        pairs = (entry.key.rpartition(".")[2], key.rpartition(".")[2]), (entry.key, key)
+        name, whole = (difflib.SequenceMatcher(None, squash(a)[:60], squash(b)) for a, b in pairs)
+        return name.ratio(), whole.ratio()
+
+    nearest = max(keys, key=closeness)
+    if closeness(nearest)[0] < 0.6:
+        return "`swiftroll config GAME` prints them all."
+    return f"Did you mean {nearest}?"
+
+
+def _at(entry: Entry, look_up: Callable[[], Any]) -> str:
+    try:
+        return str(look_up())
+    except UserError as error:
+        raise UserError(f"{entry.where}: {error}" if entry.where else str(error)) from None

@@ -1,0 +1,103 @@
+"""YAML out: a whole commented config, or a few values changed in a person's own file."""
+
+import json
+import re
+import textwrap
+from collections.abc import Collection, Mapping
+
+import yaml
+
+from swiftroll.config.reader import parse
+from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.engine.config import Config
+from swiftroll.errors import squash
+
+WIDTH = 96
+
+
+def format_value(value: object) -> str:
+    if isinstance(value, tuple | list):
+        if len(value) == 1 and isinstance(value[0], int):
+            return str(value[0])
+        return f"[{', '.join(map(format_value, value))}]"
+    if isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w.-]*", value):
+        return value
+    return json.dumps(value, ensure_ascii=False).removesuffix(".0")
+
+
+def describe(changes: Mapping[str, object]) -> str:
+    return ", ".join(f"{key} = {format_value(value)}" for key, value in changes.items())
+
+
+def render(config: Config, heading: str, unset: Collection[str] = ()) -> str:
+    """Every setting under its help. The keys in `unset` are commented out."""
+    lines = _comment(heading, "")
+    section = ""
+    for key, spec in config.specs.items():
+        prefix, _, name = key.rpartition(".")
+        indent = "  " if prefix else ""
+        lines.append("")
+        if prefix != section:
+            section = prefix
+            trainer = config.trainer_types.get(prefix)
+            lines += [f"# Used by `trainer: {prefix}`, {trainer.title}."] if trainer else []
+            lines.append(f"{prefix}:")
+        help = spec.help
+        if key in unset:
+            help += " Left unset, it suits the trainer and the command."
+        lines += _comment(help, indent)
+        switch = "# " if key in unset else ""
+        lines.append(f"{indent}{switch}{name}: {format_value(config.values[key])}")
+    return "\n".join(lines) + "\n"
+
+
+def render_defaults(game: str) -> str:
+    """A game's default config, as it ships in `configs/`."""
+    config = resolve(entries_of({"game": game}, ""))
+    kind = config.game_type
+    # Writing these down would pin them, and switching trainer would no longer be one word.
+    unset = {
+        key for keys in (*kind.trainer_defaults.values(), kind.window_defaults) for key in keys
+    }
+    heading = (
+        f"{config.setup.title}. Save this file while the window is open, and your changes apply "
+        "from the next generation. A key left out takes its default. Chances are fractions "
+        "(0.75) or percentages (75%)."
+    )
+    return render(config, heading, unset)
+
+
+def patch(content: bytes, changes: Mapping[str, object]) -> bytes:
+    """The same file with these values changed or added. Comments, layout and encoding stay."""
+    encoding = yaml.reader.Reader(content).encoding or "utf-8"
+    text = content.decode(encoding)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    for key, value in changes.items():
+        entries = parse(text, "the config")
+        spans = {squash(entry.key): entry.span for entry in entries}
+        if span := spans.get(squash(key)):
+            gap = re.match(r" *: +(?=[^\s#])", text[span[0] : span[1]])
+            colon = gap.group() if gap else ": "
+            text = text[: span[0]] + colon + format_value(value) + text[span[1] :]
+        else:
+            text = _add(text, key, format_value(value), newline)
+    return text.encode(encoding)
+
+
+def _add(text: str, key: str, value: str, newline: str) -> str:
+    section, _, name = key.rpartition(".")
+    root = yaml.compose(text, yaml.BaseLoader)
+    for title, body in root.value if root else ():
+        if squash(title.value) == squash(section) and isinstance(body, yaml.MappingNode):
+            if body.flow_style:
+                at = body.start_mark.index + 1
+                return f"{text[:at]}{name}: {value}, {text[at:]}"
+            at = text.index("\n", title.end_mark.index) + 1
+            indent = " " * body.start_mark.column
+            return f"{text[:at]}{indent}{name}: {value}{newline}{text[at:]}"
+    ending = "" if text.endswith("\n") else newline
+    return f"{text}{ending}{key}: {value}{newline}"
+
+
+def _comment(text: str, indent: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")

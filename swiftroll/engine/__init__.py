@@ -1,0 +1,1 @@
+"""Games, policies and trainers meet here. The engine knows none of them by name."""

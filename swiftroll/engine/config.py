@@ -1,0 +1,208 @@
+"""Every setting of a run, resolved and checked."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from swiftroll.engine.game import Game, GameSetup
+from swiftroll.engine.network import NetworkSettings
+from swiftroll.engine.neurons import output_count
+from swiftroll.engine.settings import Settings, Spec, setting
+from swiftroll.engine.trainer import Task, Trainer
+from swiftroll.errors import SettingError
+
+MAX_PLAYS = 2_000_000
+"""Players times courses in one batch."""
+MAX_NUMBERS = 100_000_000
+"""Weights in a population, or neuron values in a batch."""
+
+
+class General(Settings):
+    game: str = setting("", "The game to learn. `swiftroll list` names them.", restart=True)
+    trainer: str = setting(
+        "ga", "The learning algorithm. Each has its own section below.", restart=True
+    )
+    seed: int = setting(
+        1, "The same seed and settings give exactly the same run.", 0, 2**53, restart=True
+    )
+    population: int = setting(250, "How many players learn at once.", 1, 100_000, slider=(10, 1000))
+    courses: tuple[int, ...] = setting(
+        (4,),
+        "Courses that each player faces per generation. More leave less to luck, and take longer. "
+        "A range such as [2, 12] rises with the scores.",
+        1,
+        1000,
+    )
+    max_frames: int = setting(
+        10_000, "A player still going after this many frames is stopped.", 1, 1_000_000
+    )
+    fresh_courses: bool = setting(
+        True, "New courses in every generation. Without them, players learn their courses by heart."
+    )
+    challengers: int = setting(
+        4, "How many of each generation's best are tested for the title of champion.", 1, 100
+    )
+    unseen_courses: int = setting(
+        32, "Courses that they are tested on. Nobody ever trains on these.", 1, 1000
+    )
+    change_at: int = setting(
+        0, "The generation from which `change` applies. 0 is never.", 0, 1_000_000
+    )
+    change: str = setting("", "A planned edit: KEY=VALUE pairs, with spaces between them.")
+
+    def model_post_init(self, context: Any) -> None:
+        if len(self.courses) not in (1, 2) or self.courses[0] > self.courses[-1]:
+            raise SettingError("courses", "courses is one number, or a rising range like [2, 12].")
+
+
+def section_models(
+    game: type[Game], trainers: Mapping[str, type[Trainer]]
+) -> dict[str, type[Settings]]:
+    """The model behind each prefix of a dotted key, in the order of a config file."""
+    options = {f"{name}.": trainer.Options for name, trainer in trainers.items()}
+    return {"": General, "rules.": game.Rules, "network.": NetworkSettings, **options}
+
+
+def specs_of(models: Mapping[str, type[Settings]]) -> dict[str, Spec]:
+    return {
+        prefix + name: spec
+        for prefix, model in models.items()
+        for name, spec in model.specs().items()
+    }
+
+
+@dataclass(frozen=True)
+class Config:
+    game_type: type[Game]
+    trainer_types: Mapping[str, type[Trainer]]
+    sections: Mapping[str, Any]
+
+    @classmethod
+    def build(
+        cls, game: type[Game], trainers: Mapping[str, type[Trainer]], values: Mapping[str, object]
+    ) -> Self:
+        """From values by dotted key. What is left out takes its model's default."""
+        models = section_models(game, trainers)
+        grouped: dict[str, dict[str, object]] = {prefix: {} for prefix in models}
+        for key, value in values.items():
+            section, dot, name = key.rpartition(".")
+            if section + dot not in grouped:
+                raise SettingError(key, f"{key} is not a setting.")
+            grouped[section + dot][name] = value
+        sections = {prefix: model.read(grouped[prefix], prefix) for prefix, model in models.items()}
+        config = cls(game, trainers, sections)
+        config._check()
+        return config
+
+    @property
+    def general(self) -> General:
+        general: General = self.sections[""]
+        return general
+
+    @property
+    def trainer_type(self) -> type[Trainer]:
+        return self.trainer_types[self.general.trainer]
+
+    @property
+    def trainer_settings(self) -> Settings:
+        settings: Settings = self.sections[f"{self.general.trainer}."]
+        return settings
+
+    @cached_property
+    def setup(self) -> GameSetup:
+        general = self.general
+        return GameSetup(general.game, self.game_type, self.sections["rules."], general.max_frames)
+
+    @cached_property
+    def task(self) -> Task:
+        game = self.setup.sample
+        return Task(game.inputs, game.actions, self.general.population, self.sections["network."])
+
+    @cached_property
+    def specs(self) -> dict[str, Spec]:
+        return specs_of(section_models(self.game_type, self.trainer_types))
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Every setting by dotted key."""
+        return {
+            prefix + name: value
+            for prefix, section in self.sections.items()
+            for name, value in section
+        }
+
+    def changed(self, changes: Mapping[str, object]) -> Self:
+        if not changes:
+            return self
+        return self.build(self.game_type, self.trainer_types, self.values | dict(changes))
+
+    def changes_to(self, other: "Config") -> dict[str, Any]:
+        return {key: value for key, value in other.values.items() if self.values.get(key) != value}
+
+    def needs_restart(self, changes: Mapping[str, object]) -> list[str]:
+        """The keys among `changes` that cannot apply to a living population."""
+        resizable = self.trainer_type.resizable
+        return [
+            key
+            for key in changes
+            if key not in self.specs
+            or (self.specs[key].restart and self.in_use(key))
+            or (key == "population" and not resizable)
+        ]
+
+    def in_use(self, key: str) -> bool:
+        """False for the settings of other trainers."""
+        section = key.rpartition(".")[0]
+        if section == "network":
+            return self.trainer_type.uses_network
+        return section in ("", "rules", self.general.trainer)
+
+    @property
+    def planned_change(self) -> dict[str, str]:
+        try:
+            pairs = [pair.partition("=") for pair in shlex.split(self.general.change)]
+        except ValueError as error:
+            raise SettingError("change", f"change cannot be read: {error}.") from None
+        return {key: value for key, _, value in pairs}
+
+    def _check(self) -> None:
+        general = self.general
+        if general.trainer not in self.trainer_types:
+            raise SettingError("trainer", f"There is no trainer called {general.trainer}.")
+        plays = max(
+            general.population * general.courses[-1],
+            general.challengers * self.setup.team_size * general.unseen_courses,
+        )
+        if plays > MAX_PLAYS:
+            raise SettingError(
+                "population",
+                f"population × courses, or challengers × unseen_courses, is {plays:,} plays at "
+                f"once. The limit is {MAX_PLAYS:,}.",
+            )
+        if self.trainer_type.uses_network:
+            self._check_network(plays)
+        self.trainer_type.check(self.trainer_settings, self.task)
+        if general.change:
+            planned = self.planned_change
+            try:
+                self.changed(planned | {"change": ""})
+            except SettingError as error:
+                raise SettingError("change", f"change: {error}") from None
+            for key in self.needs_restart(planned):
+                raise SettingError("change", f"change: {key} cannot change during a run.")
+
+    def _check_network(self, plays: int) -> None:
+        try:
+            output_count(self.task.network.readout, len(self.task.actions))
+        except ValueError as error:
+            raise SettingError("network.readout", f"network.readout: {error}.") from None
+        shape = self.task.architecture
+        numbers = max(self.general.population * shape.weight_count, plays * sum(shape.sizes))
+        if numbers > MAX_NUMBERS:
+            raise SettingError(
+                "network.hidden",
+                f"network.hidden, population and courses together need {numbers:,} numbers in "
+                f"memory. The limit is {MAX_NUMBERS:,}.",
+            )

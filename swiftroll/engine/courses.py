@@ -1,0 +1,34 @@
+"""Which courses are played. Training, choosing the champion and `eval` never share one."""
+
+import numpy as np
+
+from swiftroll.errors import UserError
+
+PUBLIC_COURSES = 2**32
+"""`eval`, `watch` and Gymnasium number their courses from 0 up to this."""
+_TRAINING, _UNSEEN, _TRAINER = 1, 2, 3
+
+
+def _seeds(purpose: int, count: int, *key: int) -> list[int]:
+    draws = np.random.SeedSequence([purpose, *key]).generate_state(count, np.uint64)
+    # The purpose takes the top bits, which keeps the sets apart and every seed within a double.
+    return [purpose << 50 | draw >> 14 for draw in draws.tolist()]
+
+
+def training_courses(seed: int, generation: int, count: int) -> list[int]:
+    return _seeds(_TRAINING, count, seed, generation)
+
+
+def unseen_courses(seed: int, count: int) -> list[int]:
+    """The courses that choose a run's champion."""
+    return _seeds(_UNSEEN, count, seed)
+
+
+def public_courses(first: int, count: int) -> range:
+    if first < 0 or first + count > PUBLIC_COURSES:
+        raise UserError(f"Courses are numbered from 0 to {PUBLIC_COURSES - 1:,}.")
+    return range(first, first + count)
+
+
+def trainer_rng(seed: int) -> np.random.Generator:
+    return np.random.default_rng([_TRAINER, seed])

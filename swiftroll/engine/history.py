@@ -1,0 +1,29 @@
+"""What a run remembers of each generation."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from swiftroll.engine.game import Command
+from swiftroll.engine.trainer import Family
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    """Its results, and all that came from outside while it ran, so that it can be replayed."""
+
+    generation: int
+    best: float
+    median: float
+    mean: float
+    unseen: float
+    """The best challenger's mean on the unseen courses."""
+    champion: float
+    """The same for the champion so far."""
+    courses: int
+    steps: int
+    """Frames played by living players in training."""
+    families: list[Family] = field(default_factory=list)
+    edit: dict[str, Any] = field(default_factory=dict)
+    """The settings that changed as it began."""
+    commands: list[tuple[int, int, Command]] = field(default_factory=list)
+    """What a person did, as (frame, course, command)."""

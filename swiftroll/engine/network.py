@@ -1,0 +1,177 @@
+"""Layered networks: the whole population in one batched matrix pass per layer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from swiftroll.engine import kernel
+from swiftroll.engine.arrays import Data, Floats, Ints
+from swiftroll.engine.neurons import ACTIVATE, Activation, Readout, output_count, read_action
+from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
+from swiftroll.engine.settings import Settings, setting
+from swiftroll.errors import SettingError
+
+MAX_LAYERS = 16
+
+
+class NetworkSettings(Settings):
+    hidden: tuple[int, ...] = setting(
+        (8,), "Neurons in each hidden layer. [] is no hidden layer.", 1, 1024, restart=True
+    )
+    activation: Activation = setting(
+        "tanh", "The curve that each hidden neuron puts its sum through.", restart=True
+    )
+    readout: Readout = setting(
+        "argmax",
+        "How outputs become an action. argmax: one output per action, and the largest wins. "
+        "thirds: one sigmoid output, cut at 0.33 and 0.66. keys: one output per key, held "
+        "while its sigmoid is above 0.5.",
+        restart=True,
+    )
+    init: Literal["normal", "uniform"] = setting(
+        "normal", "The distribution that the first generation's weights come from.", restart=True
+    )
+    init_scale: float = setting(
+        0.6, "Its standard deviation (normal) or half-width (uniform).", 0.001, 100, restart=True
+    )
+
+    def model_post_init(self, context: Any) -> None:
+        if len(self.hidden) > MAX_LAYERS:
+            message = f"network.hidden has {len(self.hidden)} layers. The limit is {MAX_LAYERS}."
+            raise SettingError("network.hidden", message)
+
+    def draw(self, rng: np.random.Generator, *shape: int) -> Floats:
+        """Random starting weights."""
+        if self.init == "uniform":
+            return (rng.random(shape, np.float32) * 2 - 1) * self.init_scale
+        return rng.standard_normal(shape, np.float32) * self.init_scale
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The shape that all networks of a population share."""
+
+    sizes: tuple[int, ...]
+    activation: str
+    readout: str
+
+    @classmethod
+    def of(cls, settings: NetworkSettings, inputs: int, actions: int) -> Self:
+        sizes = (inputs, *settings.hidden, output_count(settings.readout, actions))
+        return cls(sizes, settings.activation, settings.readout)
+
+    @cached_property
+    def shapes(self) -> tuple[tuple[int, int], ...]:
+        """Each layer's matrix: a row per neuron, holding its weights and then its bias."""
+        return tuple((after, before + 1) for before, after in pairwise(self.sizes))
+
+    @property
+    def weight_count(self) -> int:
+        return sum(rows * columns for rows, columns in self.shapes)
+
+    def layers(self, weights: Floats) -> list[Floats]:
+        """Views of (players, weights), as one (players, neurons, inputs + 1) array per layer."""
+        layers, start = [], 0
+        for rows, columns in self.shapes:
+            layers.append(weights[:, start : start + rows * columns].reshape(-1, rows, columns))
+            start += rows * columns
+        return layers
+
+
+class Networks(Policy):
+    """One network per row of a (players, weights) float32 matrix."""
+
+    kind = "network"
+
+    def __init__(self, architecture: Architecture, weights: Floats) -> None:
+        self.architecture = architecture
+        self.weights = np.ascontiguousarray(weights, np.float32)
+        self._pass: ForwardPass | None = None
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The buffers are views of each other, which a copy would not keep.
+        return Networks, (self.architecture, self.weights)
+
+    def act(self, senses: Floats, turn: Turn) -> Ints:
+        if self._pass is None or self._pass.courses != senses.shape[2]:
+            self._pass = ForwardPass(self.architecture, self.weights, senses.shape[2])
+        return read_action(self.architecture.readout, self._pass(senses))
+
+    def select(self, rows: Ints) -> Self:
+        return type(self)(self.architecture, self.weights[rows])
+
+    def explain(self, row: int, senses: Floats, along: int | None) -> Diagram:
+        sizes = self.architecture.sizes
+        single = ForwardPass(self.architecture, self.weights[row : row + 1], 1)
+        ACTIVATE["sigmoid"](single(senses[:, None, None]))
+        values = [layer[:size, 0, 0] for layer, size in zip(single.values, sizes, strict=True)]
+        starts = np.cumsum((0, *sizes))
+        sources, targets, weights = [], [], []
+        for index, layer in enumerate(self.architecture.layers(self.weights[row : row + 1])):
+            target, source = np.indices((sizes[index + 1], sizes[index])).reshape(2, -1)
+            sources.append(source + starts[index])
+            targets.append(target + starts[index + 1])
+            weights.append(layer[0, :, :-1].ravel())
+        columns = np.repeat(np.arange(len(sizes)), sizes)
+        return Diagram(columns, *map(np.concatenate, (values, sources, targets, weights)))
+
+    def to_data(self) -> Data:
+        return {
+            "hidden": list(self.architecture.sizes[1:-1]),
+            "activation": self.architecture.activation,
+            "readout": self.architecture.readout,
+            "weights": self.weights[0],
+        }
+
+    @classmethod
+    def from_data(cls, data: Data, inputs: int, actions: int) -> Self:
+        shape = NetworkSettings.read(
+            {key: data[key] for key in ("hidden", "activation", "readout")}
+        )
+        architecture = Architecture.of(shape, inputs, actions)
+        weights = read_array("weights", data["weights"], (architecture.weight_count,))
+        return cls(architecture, weights[None])
+
+
+class ForwardPass:
+    """Buffers for one batch shape, laid out once so that a frame allocates nothing.
+
+    A layer's values are (neurons + 1, players, courses). The last row stays at one, which turns
+    the bias into one more weight.
+    """
+
+    def __init__(self, architecture: Architecture, weights: Floats, courses: int) -> None:
+        self.courses = courses
+        columns, width = kernel.plan(architecture.shapes, courses)
+        self.values = [
+            np.ones((size + 1, len(weights), columns), np.float32) for size in architecture.sizes
+        ]
+        products = [
+            (layer[:, None], kernel.tiled(before, width), kernel.tiled(after[:-1], width))
+            for layer, (before, after) in zip(
+                architecture.layers(weights), pairwise(self.values), strict=True
+            )
+        ]
+        self._hidden = [
+            (product, after[:-1])
+            for product, after in zip(products[:-1], self.values[1:-1], strict=True)
+        ]
+        self._last = products[-1]
+        self._activate = ACTIVATE[architecture.activation]
+        self._inputs = self.values[0][:-1, :, :courses]
+        self._outputs = self.values[-1][:-1, :, :courses]
+
+    def __call__(self, senses: Floats) -> Floats:
+        """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
+        self._inputs[...] = senses
+        for product, neurons in self._hidden:
+            np.matmul(*product)
+            self._activate(neurons)
+        np.matmul(*self._last)
+        return self._outputs

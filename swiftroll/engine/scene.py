@@ -1,0 +1,205 @@
+"""How a game looks and is steered. A scene draws on a canvas, so it needs no pygame."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from swiftroll.engine.arrays import Bools, Ints
+from swiftroll.engine.game import Command, Game
+
+Colour = tuple[int, int, int]
+Point = tuple[float, float]
+Cue = Literal["jump", "land", "point", "shot", "hit", "miss", "out", "won", "lost"]
+G = TypeVar("G", bound=Game)
+
+# Any two that carry meaning side by side differ in lightness, or along blue to orange.
+BACKDROP = (33, 39, 53)
+INK = (233, 237, 245)
+MUTED = (146, 155, 175)
+BLUE = (76, 194, 255)
+ORANGE = (255, 140, 90)
+YELLOW = (255, 209, 84)
+GREEN = (94, 211, 160)
+RED = (226, 88, 106)
+PURPLE = (178, 140, 255)
+SERIES = (BLUE, ORANGE, (240, 228, 140), (204, 121, 167), (0, 170, 130), INK)
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    """Pixel art, as (height, width, 4) RGBA bytes. Tinting multiplies it by a colour."""
+
+    pixels: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class View:
+    """What to draw: one course, and who is on it. Arrays have one entry per row of the game."""
+
+    course: int
+    alive: Bools
+    colours: NDArray[np.uint8]
+    veterans: Bools
+    """Who was carried over from the last generation unchanged."""
+    focus: int
+    """The row that the panels follow."""
+    human: int | None = None
+    pointer: Point | None = None
+    """The mouse, while a person is playing."""
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What a person is doing. Keys are `left`, `right`, `up`, `down` and `space`."""
+
+    held: frozenset[str] = frozenset()
+    pressed: frozenset[str] = frozenset()
+    """Keys that went down since the last frame."""
+    pointer: Point | None = None
+    """The mouse in the scene's coordinates, while it is over the stage."""
+    pointer_moved: bool = False
+    pointer_held: bool = False
+    clicked: bool = False
+
+
+class Curve(NamedTuple):
+    name: str
+    colour: Colour
+    values: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A game's own chart of the round in play. The values stand at x = 1, 2, 3 and so on."""
+
+    title: str
+    x_label: str
+    top: float
+    unit: str = ""
+    curves: Sequence[Curve] = field(default_factory=list)
+
+
+class Canvas(Protocol):
+    """Draws in the scene's own coordinates: origin top left, y downward. Alpha is 0 to 1."""
+
+    def fill(self, colour: Colour) -> None: ...
+
+    def rect(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        colour: Colour,
+        *,
+        radius: float = 0,
+        outline: float = 0,
+        alpha: float = 1,
+    ) -> None: ...
+
+    def circle(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        colour: Colour,
+        *,
+        outline: float = 0,
+        alpha: float = 1,
+    ) -> None: ...
+
+    def line(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None: ...
+
+    def polygon(self, points: Sequence[Point], colour: Colour) -> None: ...
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Colour = INK,
+        *,
+        align: Literal["left", "center", "right"] = "center",
+        bold: bool = False,
+        optional: bool = False,
+    ) -> None:
+        """Centred on `y` and kept on stage. `optional` text is left out where it would overlap."""
+
+    def sprite(
+        self, sprite: Sprite, x: float, y: float, *, tint: Colour | None = None, alpha: float = 1
+    ) -> None:
+        """By its top left corner, one pixel to a unit."""
+
+    def picture(self, pixels: NDArray[np.uint8]) -> None:
+        """Fit (height, width, 3) RGB bytes to the stage."""
+
+    def players(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        radius: float,
+        *,
+        sprites: Sequence[Sprite] = (),
+        poses: Ints | None = None,
+    ) -> None:
+        """Draw the living, centred on (x, y) per row, as balls or as `sprites[poses[row]]`.
+
+        Colour, translucency, the veterans' border, the focus ring and the person's label are
+        taken care of, and a click on a player follows it.
+        """
+
+    def target(self, row: int, x: float, y: float) -> None:
+        """Let a click near here follow this row, for players not drawn by `players`."""
+
+
+class Scene(ABC, Generic[G]):
+    """One scene serves a whole run, and may be handed any frame of any game in it."""
+
+    size: tuple[float, float]
+    hint: ClassVar[str] = ""
+    """How a person plays, in a few words."""
+    opponent: ClassVar[bool] = False
+    """A person plays against the learners, through `commands`, and not as one of them."""
+
+    def __init__(self, game: G) -> None:
+        self.rules = game.rules
+
+    @abstractmethod
+    def draw(self, canvas: Canvas, game: G, view: View) -> None: ...
+
+    def action(self, controls: Controls) -> int:
+        """The action of a person who plays as one of the players."""
+        return 0
+
+    def commands(
+        self, game: G, view: View, controls: Controls, manual: bool | None
+    ) -> list[Command]:
+        """An opponent's commands before the next frame. `manual` is None until they choose."""
+        return []
+
+    def is_manual(self, game: G, view: View) -> bool:
+        """Whether a person is in charge of the opposing side right now."""
+        return False
+
+    def cues(self, game: G, view: View) -> list[Cue]:
+        """The sounds of the frame just played."""
+        return []
+
+    def tiles(self, game: G, view: View) -> list[tuple[str, str]]:
+        """Up to three (label, value) number tiles."""
+        return []
+
+    def plot(self, game: G, view: View) -> Plot | None:
+        return None
+
+    def verdict(self, game: G, view: View) -> str | None:
+        """A headline for a world that has ended, such as who won."""
+        return None
+
+    def player_name(self, player: int) -> str:
+        return f"player {player + 1}"

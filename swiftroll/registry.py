@@ -1,0 +1,168 @@
+"""Finds games and trainers: built in, from installed packages, or from files that the user names.
+
+A module offers a game by holding one Game and one Scene subclass, and a trainer by holding one
+Trainer subclass. Nothing stored in a run or champion can make this module load a file.
+"""
+
+import importlib
+import importlib.util
+import inspect
+import pkgutil
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+from swiftroll.engine.game import Game
+from swiftroll.engine.scene import Scene
+from swiftroll.engine.trainer import Trainer
+from swiftroll.errors import UserError, did_you_mean, match
+
+T = TypeVar("T")
+_files: dict[Path, ModuleType] = {}
+
+
+class Shelf:
+    """The modules that offer one kind of thing, by name."""
+
+    def __init__(self, word: str, base: type) -> None:
+        self.word = word
+        self.base = base
+        self.added: dict[str, ModuleType] = {}
+        self._package = f"swiftroll.{word}s"
+
+    @cache  # noqa: B019 (there are two shelves, and they live as long as the program)
+    def built_in(self) -> list[str]:
+        package = importlib.import_module(self._package)
+        return [module.name for module in pkgutil.iter_modules(package.__path__)]
+
+    @cache  # noqa: B019
+    def _installed(self) -> dict[str, Any]:
+        from importlib.metadata import entry_points
+
+        return {point.name: point for point in entry_points(group=self._package)}
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*self.built_in(), *self._installed(), *self.added]))
+
+    def spelling(self, name: str) -> str | None:
+        # Scanning the installed packages is slow, so it comes last.
+        return match(name, [*self.built_in(), *self.added]) or match(name, self._installed())
+
+    def resolve(self, name: str) -> str:
+        if found := self.spelling(name):
+            return found
+        raise UserError(
+            f"There is no {self.word} called {name[:60]!r}. {did_you_mean(name, self.names())} "
+            f"If it is your own, name its file with --load FILE.py."
+        )
+
+    def module(self, name: str) -> ModuleType:
+        name = self.resolve(name)
+        if name in self.added:
+            return self.added[name]
+        if name in self.built_in():
+            return importlib.import_module(f"{self._package}.{name}")
+        return importlib.import_module(self._installed()[name].module)
+
+
+GAMES = Shelf("game", Game)
+TRAINERS = Shelf("trainer", Trainer)
+
+
+def game(name: str) -> type[Game]:
+    return _the_one(GAMES.module(name), Game)  # type: ignore[type-abstract]
+
+
+def scene(name: str) -> type[Scene[Any]]:
+    return _the_one(GAMES.module(name), Scene)  # type: ignore[type-abstract]
+
+
+def trainer(name: str) -> type[Trainer]:
+    return _the_one(TRAINERS.module(name), Trainer)  # type: ignore[type-abstract]
+
+
+def playable_games() -> list[str]:
+    """In menu order, without the families that need an argument."""
+    names = [name for name in GAMES.names() if not game(name).argument]
+    return sorted(names, key=lambda name: game(name).menu_order)
+
+
+def load_file(path: Path) -> str:
+    """Run a user's file and shelve what it offers, under the file's name, which is returned."""
+    path = path.resolve()
+    name = path.stem
+    if path not in _files:
+        module = _import_file(path)
+        shelves = [shelf for shelf in (GAMES, TRAINERS) if _subclasses(module, shelf.base)]
+        if not shelves:
+            raise UserError(f"{path.name} holds neither a Game nor a Trainer subclass.")
+        for shelf in shelves:
+            if match(name, shelf.built_in()):
+                raise UserError(f"A built-in {shelf.word} is called {name}. Rename {path.name}.")
+            shelf.added[name] = module
+        _files[path] = module
+    return name
+
+
+def loaded_files() -> list[Path]:
+    return list(_files)
+
+
+def load_files(paths: Iterable[Path]) -> None:
+    for path in paths:
+        load_file(path)
+
+
+def reloader() -> Callable[[], None]:
+    """A picklable call that gives another process the files that this one has loaded."""
+    return partial(load_files, loaded_files())
+
+
+def blame(error: BaseException, files: Iterable[Path] = ()) -> str | None:
+    """The file, line and cause of an error that arose in a user's own code."""
+    own = {str(path) for path in (*_files, *files)}
+    if isinstance(error, SyntaxError) and error.filename in own:
+        return f"{Path(str(error.filename)).name}, line {error.lineno}: {error.msg}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename in own:
+            where = f"{Path(frame.filename).name}, line {frame.lineno}"
+            return f"{where}: {type(error).__name__}: {error}"
+    return None
+
+
+def _import_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"swiftroll_user_{path.stem}", path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise UserError(f"There is no Python file at {path}.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise UserError(blame(error, [path]) or f"{path.name}: {error}") from error
+    return module
+
+
+def _subclasses(module: ModuleType, base: type[T]) -> list[type[T]]:
+    """Those that the module, or a module inside it, defines."""
+    return [
+        value
+        for value in vars(module).values()
+        if inspect.isclass(value)
+        and issubclass(value, base)
+        and f"{value.__module__}.".startswith(f"{module.__name__}.")
+    ]
+
+
+def _the_one(module: ModuleType, base: type[T]) -> type[T]:
+    found = _subclasses(module, base)
+    leaves = [kind for kind in found if not any(other.__base__ is kind for other in found)]
+    where = Path(module.__file__ or module.__name__).name
+    if len(leaves) != 1:
+        raise UserError(f"{where} must hold one {base.__name__} subclass, not {len(leaves)}.")
+    if missing := sorted(getattr(leaves[0], "__abstractmethods__", ())):
+        raise UserError(f"{where}: {leaves[0].__name__} needs the methods {', '.join(missing)}.")
+    return leaves[0]
