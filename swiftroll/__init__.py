@@ -1,1 +1,29 @@
-"""swiftroll"""
+"""A sandbox for watching agents learn. The names below are the Python API: see docs/python.md."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from swiftroll.api import Result, evaluate, load, train
+    from swiftroll.engine.champion import Champion
+    from swiftroll.engine.game import Game, Input, Outcome
+    from swiftroll.engine.scene import Canvas, Controls, Scene, View
+    from swiftroll.engine.settings import Settings, chance, setting
+    from swiftroll.engine.trainer import Task, Trainer
+    from swiftroll.errors import UserError
+
+__all__ = [
+    "Canvas", "Champion", "Controls", "Game", "Input", "Outcome", "Result", "Scene", "Settings",
+    "Task", "Trainer", "UserError", "View", "chance", "evaluate", "load", "setting", "train",
+]  # fmt: skip
+
+_HOMES = ("engine.game", "engine.scene", "engine.settings", "engine.trainer", "api")
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that `swiftroll --help` does not wait for numpy.
+    for home in _HOMES if name in __all__ else ():
+        module = importlib.import_module(f"swiftroll.{home}")
+        if hasattr(module, name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'swiftroll' has no attribute {name!r}")

@@ -24,14 +24,12 @@ class Entry:
 
 
 def read_bytes(path: Path) -> bytes:
+    """No more than it takes for `parse` to see that a file is too large."""
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(content) > MAX_BYTES:
-        raise UserError(f"{path} is too large for a config. The limit is {MAX_BYTES:,} bytes.")
-    return content
 
 
 def read_file(path: Path) -> list[Entry]:
@@ -40,6 +38,8 @@ def read_file(path: Path) -> list[Entry]:
 
 def parse(content: bytes | str, name: str) -> list[Entry]:
     """The settings of a YAML document, by dotted key."""
+    if len(content) > MAX_BYTES:
+        raise UserError(f"{name} is too large for a config. The limit is {MAX_BYTES:,} bytes.")
     try:
         _refuse_deep_nesting(content, name)
         root = yaml.compose(content, yaml.BaseLoader)

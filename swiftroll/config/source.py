@@ -24,11 +24,14 @@ class Source:
     """What the name itself says. The file may say otherwise."""
     overrides: tuple[Entry, ...] = ()
 
-    def load(self, *, window: bool = False) -> Config:
+    def entries(self) -> list[Entry]:
         written = read_file(self.path) if self.path else []
         if self.path and not written and not self.implied:
             raise UserError(f"{self.path} is empty. `swiftroll config GAME` prints one to edit.")
-        return resolve([*self.implied, *written, *self.overrides], window=window)
+        return [*self.implied, *written, *self.overrides]
+
+    def load(self, *, window: bool = False) -> Config:
+        return resolve(self.entries(), window=window)
 
     def with_overrides(self, entries: Sequence[Entry]) -> "Source":
         return replace(self, overrides=(*self.overrides, *entries))

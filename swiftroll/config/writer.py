@@ -3,16 +3,19 @@
 import json
 import re
 import textwrap
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import yaml
 
-from swiftroll.config.reader import parse
-from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.config.reader import Entry, parse
+from swiftroll.config.resolve import resolve
 from swiftroll.engine.config import Config
 from swiftroll.errors import squash
 
 WIDTH = 96
+_PLAIN = str.maketrans(
+    {"α": "alpha", "γ": "gamma", "ε": "epsilon", "σ": "sigma", "×": "x", "−": "-"}
+)
 
 
 def format_value(value: object) -> str:
@@ -51,14 +54,16 @@ def render(config: Config, heading: str, unset: Collection[str] = ()) -> str:
     return "\n".join(lines) + "\n"
 
 
-def render_defaults(game: str) -> str:
-    """A game's default config, as it ships in `configs/`."""
-    config = resolve(entries_of({"game": game}, ""))
+def render_for_editing(entries: Sequence[Entry]) -> str:
+    """A whole config that means the same as these entries, as `swiftroll config` prints it."""
+    config = resolve(entries)
     kind = config.game_type
     # Writing these down would pin them, and switching trainer would no longer be one word.
-    unset = {
+    varying = {
         key for keys in (*kind.trainer_defaults.values(), kind.window_defaults) for key in keys
     }
+    given = {squash(entry.key) for entry in entries}
+    unset = {key for key in varying if squash(key) not in given}
     heading = (
         f"{config.setup.title}. Save this file while the window is open, and your changes apply "
         "from the next generation. A key left out takes its default. Chances are fractions "
@@ -69,6 +74,7 @@ def render_defaults(game: str) -> str:
 
 def patch(content: bytes, changes: Mapping[str, object]) -> bytes:
     """The same file with these values changed or added. Comments, layout and encoding stay."""
+    parse(content, "The config")  # What cannot be read cannot be patched.
     encoding = yaml.reader.Reader(content).encoding or "utf-8"
     text = content.decode(encoding)
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -100,4 +106,6 @@ def _add(text: str, key: str, value: str, newline: str) -> str:
 
 
 def _comment(text: str, indent: str) -> list[str]:
+    # Plain ASCII survives being redirected into a file by any shell, in any code page.
+    text = text.translate(_PLAIN)
     return textwrap.wrap(text, WIDTH, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")

@@ -51,6 +51,7 @@ class General(Settings):
         0, "The generation from which `change` applies. 0 is never.", 0, 1_000_000
     )
     change: str = setting("", "A planned edit: KEY=VALUE pairs, with spaces between them.")
+    music: str = setting("", "An OGG, MP3 or WAV file for the window to play in place of its own.")
 
     def model_post_init(self, context: Any) -> None:
         if len(self.courses) not in (1, 2) or self.courses[0] > self.courses[-1]:

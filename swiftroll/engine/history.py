@@ -27,3 +27,7 @@ class Generation:
     """The settings that changed as it began."""
     commands: list[tuple[int, int, Command]] = field(default_factory=list)
     """What a person did, as (frame, course, command)."""
+
+    @property
+    def results(self) -> tuple[float, ...]:
+        return self.best, self.median, self.mean, self.unseen, self.champion, self.steps

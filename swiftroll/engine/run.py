@@ -107,8 +107,11 @@ class Run:
 
     @property
     def upcoming(self) -> Config:
-        """The settings with the pending edits."""
-        return self.config.changed(self.pending)
+        """The settings once every edit has applied, recorded or pending."""
+        edits: dict[str, Any] = {}
+        for row in self.record[self.generation - 1 :]:
+            edits |= row.edit
+        return self.config.changed(edits | self.pending)
 
     def step(self) -> None:
         """Do one frame's work, on whatever is most urgent."""
@@ -138,8 +141,9 @@ class Run:
                     return trial.step()
             self._crown(judging)
 
-    def run_to(self, generations: int) -> None:
-        while len(self.history) < generations:
+    def run_to(self, generations: float, stop: Callable[[], bool] = lambda: False) -> None:
+        """Step until `history` is this long, or `stop` says so."""
+        while len(self.history) < generations and not stop():
             if self.generation > generations:
                 self.judge()
             else:

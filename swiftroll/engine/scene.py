@@ -51,6 +51,14 @@ class View:
     pointer: Point | None = None
     """The mouse, while a person is playing."""
 
+    @classmethod
+    def plain(cls, game: Game, course: int = 0, colour: Colour = BLUE) -> "View":
+        """Everyone alive and in one colour, for a game that is not part of a run."""
+        everyone = np.ones(game.players, bool)
+        return cls(
+            course, everyone, np.tile(np.array(colour, np.uint8), (game.players, 1)), everyone, 0
+        )
+
 
 @dataclass(frozen=True)
 class Controls:

@@ -1,0 +1,96 @@
+"""Train, load and evaluate from a script or a notebook."""
+
+import math
+import time
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from swiftroll import registry
+from swiftroll.config.reader import Entry
+from swiftroll.config.resolve import entries_of
+from swiftroll.config.source import trainer_entry
+from swiftroll.engine.arrays import Floats
+from swiftroll.engine.champion import Champion
+from swiftroll.engine.history import Generation
+from swiftroll.engine.workers import Workers
+from swiftroll.errors import UserError
+from swiftroll.store import champions
+from swiftroll.store.opening import open_run
+from swiftroll.store.saved_run import SavedRun
+
+DEFAULT_GENERATIONS = 50
+
+
+@dataclass(frozen=True)
+class Result:
+    folder: Path
+    champion: Champion
+    history: list[Generation]
+
+
+def train(
+    what: str | Path,
+    *,
+    generations: int | None = None,
+    seconds: float | None = None,
+    trainer: str | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, object] | None = None,
+    out: str | Path | None = None,
+    workers: int = 1,
+) -> Result:
+    """Do what `swiftroll train` does. `settings` holds what `--set` would, by dotted key.
+
+    With more than one worker, a script needs the `if __name__ == "__main__":` guard.
+    """
+    overrides = overrides_of(trainer, seed) + entries_of(settings or {}, "settings")
+    saved, _ = open_run(what, overrides, Path(out) if out else None)
+    with saved:
+        carry_on(saved, target_of(saved, generations, seconds), seconds, workers)
+    for notice in saved.notices:
+        warnings.warn(notice, stacklevel=2)
+    if saved.run.champion is None:
+        raise UserError("No generation finished, so there is no champion. Train for longer.")
+    return Result(saved.path, saved.run.champion, saved.run.history)
+
+
+def load(champion: str | Path, *files: str | Path) -> Champion:
+    """From a run folder, a champion file or a game's name. `files` are your own games' files."""
+    registry.load_files(map(Path, files))
+    return champions.load(champion)
+
+
+def evaluate(champion: Champion | str | Path, courses: int = 100, seed: int = 0) -> Floats:
+    """The champion's score on each of `courses` courses, numbered from `seed`."""
+    return (champion if isinstance(champion, Champion) else load(champion)).evaluate(courses, seed)
+
+
+def overrides_of(trainer: str | None, seed: int | None) -> list[Entry]:
+    entries = [trainer_entry(trainer)] if trainer else []
+    return entries + ([Entry("seed", seed, "--seed")] if seed is not None else [])
+
+
+def target_of(saved: SavedRun, generations: int | None, seconds: float | None) -> float:
+    """The number of generations to reach. A run is never left short of its own record."""
+    done = len(saved.run.record)
+    if generations is not None:
+        return max(generations, done)
+    return done + DEFAULT_GENERATIONS if seconds is None else math.inf
+
+
+def carry_on(
+    saved: SavedRun,
+    target: float,
+    seconds: float | None,
+    workers: int,
+    interrupted: Callable[[], bool] = lambda: False,
+) -> None:
+    """Train to the target or the time limit. `workers` counts this process too."""
+    deadline = math.inf if seconds is None else time.monotonic() + seconds
+    with ExitStack() as stack:
+        if workers > 1 and len(saved.run.history) < target:
+            saved.run.workers = stack.enter_context(Workers(workers - 1, registry.reloader()))
+        saved.run.run_to(target, lambda: interrupted() or time.monotonic() >= deadline)

@@ -1,0 +1,1 @@
+"""One command a file. Each imports what is heavy only once it runs."""

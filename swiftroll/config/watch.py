@@ -1,0 +1,50 @@
+"""Notices when a config file has been saved, and works out what the edit changed."""
+
+import time
+from typing import Any
+
+from swiftroll.config import reader
+from swiftroll.config.resolve import resolve
+from swiftroll.config.source import Source
+from swiftroll.errors import UserError, squash
+
+POLL_SECONDS = 0.25
+
+
+class Watcher:
+    """Only what was edited counts: the file's other lines do not undo `--set` or a slider."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._seen = self._handled = self._read()
+        self._next_poll = 0.0
+        try:
+            self._good = reader.parse(self._seen, "")
+        except UserError:
+            self._good = []
+
+    def _read(self) -> bytes:
+        try:
+            return reader.read_bytes(self.source.path) if self.source.path else b""
+        except UserError:
+            return b""
+
+    def poll(self) -> dict[str, Any]:
+        """The settings edited since the last good save. A broken save raises UserError, once."""
+        if time.monotonic() < self._next_poll:
+            return {}
+        self._next_poll = time.monotonic() + POLL_SECONDS
+        before, self._seen = self._seen, self._read()
+        # Editors empty or rename the file as they save, so wait until it reads the same twice.
+        if self._seen != before or self._seen == self._handled:
+            return {}
+        self._handled = self._seen
+        entries = reader.parse(self._seen, str(self.source.path))
+        if not entries:
+            return {}
+        old, new = ({squash(e.key): e.value for e in each} for each in (self._good, entries))
+        touched = {key for key in old | new if old.get(key) != new.get(key)}
+        overrides = [entry for entry in self.source.overrides if squash(entry.key) not in touched]
+        config = resolve([*self.source.implied, *entries, *overrides], window=True)
+        self._good = entries
+        return {key: value for key, value in config.values.items() if squash(key) in touched}

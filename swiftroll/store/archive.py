@@ -1,0 +1,70 @@
+"""Reading a run folder, without changing it: its history, and the run as it was at any point."""
+
+from pathlib import Path
+from typing import Any
+
+from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.engine.config import Config
+from swiftroll.engine.run import Run
+from swiftroll.errors import UserError
+from swiftroll.store import champions, checkpoints, files, record
+
+RUNS = Path("runs")
+
+
+def is_run(path: Path) -> bool:
+    return (path / record.NAME).is_file()
+
+
+def holds_results(path: Path) -> bool:
+    return is_run(path) or (path / champions.NAME).is_file()
+
+
+def require_run(path: Path) -> None:
+    if not is_run(path):
+        raise UserError(
+            f"{path} has no {record.NAME}, so it cannot be carried on. "
+            f"`watch` and `eval` need only its {champions.NAME}."
+        )
+
+
+def recent_runs(limit: int) -> list[Path]:
+    records = sorted(RUNS.glob(f"*/{record.NAME}"), key=lambda path: -path.stat().st_mtime)
+    return [path.parent for path in records[:limit]]
+
+
+class Archive:
+    def __init__(self, path: Path, known: record.Record | None = None) -> None:
+        require_run(path)
+        self.path = path
+        self.record = known or record.Record.read(path)
+        self.first_config = resolve(entries_of(self.record.header.settings, str(self.record.path)))
+        self.notices: list[str] = []
+        """What the user should be told. Whoever tells them clears it."""
+
+    def config_after(self, generation: int) -> Config:
+        edits: dict[str, Any] = {}
+        for row in self.record.rows[:generation]:
+            edits |= row.edit
+        return self.first_config.changed(edits)
+
+    def rewind(self, generation: int) -> Run:
+        """The run at its last good checkpoint up to `generation`, set to replay what followed."""
+        rows = self.record.rows
+        for saved, path in reversed(checkpoints.listing(self.path).items()):
+            if 1 <= saved <= min(generation, len(rows)):
+                try:
+                    start = checkpoints.load(path, self.config_after(saved), rows[saved - 1])
+                    return Run(self.first_config, start=start, record=rows)
+                except checkpoints.DAMAGE as error:
+                    self.notices.append(
+                        f"The checkpoint {path.name} is damaged: {files.cause(error)}. "
+                        "Resuming from the one before it."
+                    )
+        return Run(self.first_config, record=rows)
+
+
+def differs_from_record(run: Run) -> bool:
+    """Whether the generation just finished came out otherwise than it did the first time."""
+    done = len(run.history)
+    return 0 < done <= len(run.record) and run.history[-1].results != run.record[done - 1].results

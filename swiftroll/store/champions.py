@@ -1,0 +1,117 @@
+"""champion.json: one player, as data only."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+
+from swiftroll import registry
+from swiftroll.engine.arrays import Data
+from swiftroll.engine.champion import Champion
+from swiftroll.engine.config import General
+from swiftroll.engine.game import GameSetup
+from swiftroll.engine.policy import Policy
+from swiftroll.errors import SettingError, UserError, match
+from swiftroll.paths import ASSETS
+from swiftroll.store import files, record
+
+NAME = "champion.json"
+SHIPPED = ASSETS / "champions"
+Byte = Annotated[int, Field(ge=0, le=255)]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    game: str
+    rules: dict[str, Any]
+    max_frames: int
+    inputs: list[str]
+    actions: list[str]
+    trainer: str
+    generation: int
+    score: FiniteFloat
+    colour: tuple[Byte, Byte, Byte]
+    policy: dict[str, Any]
+
+
+def to_data(champion: Champion) -> Data:
+    setup = champion.setup
+    return files.stamp("champion") | {
+        "game": setup.name,
+        "trainer": champion.trainer,
+        "generation": champion.generation,
+        "score": champion.score,
+        "colour": champion.colour,
+        "max_frames": setup.max_frames,
+        "rules": dict(setup.rules),
+        "inputs": [sense.name for sense in setup.sample.inputs],
+        "actions": list(setup.sample.actions),
+        "policy": {"kind": champion.policy.kind} | champion.policy.to_data(),
+    }
+
+
+def from_data(data: Data) -> Champion:
+    stored = _Stored.model_validate(data)
+    name = registry.GAMES.resolve(stored.game)
+    kind = registry.game(name)
+    try:
+        max_frames = General.read({"max_frames": stored.max_frames}).max_frames
+        setup = GameSetup(name, kind, kind.Rules.read(stored.rules, "rules."), max_frames)
+    except SettingError as error:
+        raise ValueError(f"it does not fit the game {name}: {error}") from None
+    inputs, actions = [sense.name for sense in setup.sample.inputs], list(setup.sample.actions)
+    if (stored.inputs, stored.actions) != (inputs, actions):
+        raise ValueError(f"its inputs or actions are not those of the game {name}")
+    policy = _policy_kind(stored.policy["kind"]).from_data(stored.policy, len(inputs), len(actions))
+    return Champion(setup, policy, stored.colour, stored.trainer, stored.generation, stored.score)
+
+
+def _policy_kind(kind: str) -> type[Policy]:
+    # A kind is known once the trainer that makes it has been imported.
+    for trainer in registry.TRAINERS.names() if kind not in Policy.kinds else ():
+        registry.TRAINERS.module(trainer)
+    if kind not in Policy.kinds:
+        raise ValueError(f"its policy is of the unknown kind {kind!r:.40}")
+    return Policy.kinds[kind]
+
+
+def save(champion: Champion, path: Path) -> None:
+    lines = [f' "{key}": {files.to_json(value)}' for key, value in to_data(champion).items()]
+    files.write(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+
+def shipped(game: str) -> Path | None:
+    known = {path.stem: path for path in SHIPPED.glob("*.json")}
+    return known.get(match(game, known) or "")
+
+
+def load(what: str | Path) -> Champion:
+    """From a run folder, a champion file, or the name of a game whose champion ships."""
+    path = Path(what).expanduser()
+    folder = path if path.is_dir() else None
+    if folder and (folder / NAME).exists():
+        path = folder / NAME
+    elif not path.is_file():
+        found = shipped(str(what))
+        if folder and not found:
+            raise UserError(f"{folder} holds no {NAME}. A run has one after its first generation.")
+        if not found:
+            names = ", ".join(sorted(file.stem for file in SHIPPED.glob("*.json")))
+            raise UserError(
+                f"{what} is not a run folder, a champion file, or a game whose champion ships "
+                f"({names})."
+            )
+        path, folder = found, None
+    content = files.read(path)
+    try:
+        data = json.loads(content)
+        files.check_stamp(data, "champion", path)
+        champion = from_data(data)
+    except (*files.DAMAGE, SettingError) as error:
+        raise UserError(f"{path} is not a usable champion: {files.cause(error)}.") from None
+    game = record.peek(folder).get("game") if folder else None
+    if game not in (None, champion.setup.name):
+        raise UserError(f"{path} is a champion of {champion.setup.name}, in a run of {game}.")
+    return champion

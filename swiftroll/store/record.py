@@ -1,0 +1,99 @@
+"""record.jsonl: a run's first settings, then a line per generation. The run replays from it."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from swiftroll.engine.history import Generation
+from swiftroll.errors import UserError
+from swiftroll.store import files
+
+NAME = "record.jsonl"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The run that this one branched from, with its curve to compare against."""
+
+    name: str
+    generation: int
+    unseen: list[float]
+
+
+@dataclass(frozen=True)
+class Header:
+    settings: dict[str, Any]
+    origin: Origin | None = None
+
+
+@dataclass
+class Record:
+    path: Path
+    header: Header
+    rows: list[Generation] = field(default_factory=list)
+    size: int = 0
+    """Bytes of whole lines. Anything after them was cut off by a crash."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Record":
+        path = folder / NAME
+        content = files.read(path)
+        size = content.rfind(b"\n") + 1
+        lines = content[:size].splitlines() or [b""]
+        rows: list[Generation] = []
+        line = 1
+        try:
+            first = json.loads(lines[0])
+            files.check_stamp(first, "run", path)
+            header = _adapter(Header).validate_python(first)
+            for line, text in enumerate(lines[1:], 2):
+                rows.append(_adapter(Generation).validate_json(text))
+                if rows[-1].generation != line - 1:
+                    raise ValueError(f"generation {line - 1} belongs here")
+        except files.DAMAGE as error:
+            raise UserError(f"{path}, line {line}, is damaged: {files.cause(error)}.") from None
+        return cls(path, header, rows, size)
+
+    def rewrite(self, rows: Sequence[Generation]) -> None:
+        origin = self.header.origin
+        head = {"settings": self.header.settings, "origin": origin and vars(origin)}
+        content = f"{files.to_json(files.stamp('run') | head)}\n".encode() + _lines(rows)
+        files.write(self.path, content)
+        self.rows, self.size = list(rows), len(content)
+
+    def append(self, rows: Sequence[Generation], *, sync: bool) -> None:
+        content = _lines(rows)
+        with files.writing(self.path), self.path.open("r+b") as file:
+            file.seek(self.size)
+            file.write(content)
+            file.truncate()
+            if sync:
+                os.fsync(file.fileno())
+        self.rows += rows
+        self.size += len(content)
+
+
+def peek(folder: Path) -> dict[str, Any]:
+    """A run's first settings, or nothing if they cannot be read. Fast enough for a list of runs."""
+    try:
+        with (folder / NAME).open("rb") as file:
+            return dict(json.loads(file.readline(1_000_000))["settings"])
+    except (OSError, *files.DAMAGE):
+        return {}
+
+
+def _lines(rows: Sequence[Generation]) -> bytes:
+    names = [column.name for column in fields(Generation)]
+    lines = (files.to_json({name: getattr(row, name) for name in names}) for row in rows)
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

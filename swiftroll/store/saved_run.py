@@ -1,0 +1,213 @@
+"""A run that saves itself as it goes, and carries on exactly from its folder."""
+
+import shutil
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import BaseFileLock
+
+from swiftroll.config import reader, writer
+from swiftroll.config.reader import Entry
+from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.engine.champion import Champion
+from swiftroll.engine.config import Config
+from swiftroll.errors import UserError
+from swiftroll.store import champions, checkpoints, files, folders, record
+from swiftroll.store.archive import Archive, differs_from_record, require_run
+from swiftroll.store.record import Header, Origin, Record
+
+CONFIG = "config.yaml"
+HISTORY = "history.csv"
+COLUMNS = ("generation", "best", "median", "mean", "unseen", "champion", "courses", "steps")
+CHECKPOINT_SECONDS = 1.0
+"""Every generation is recorded at once. What follows the last checkpoint is replayed on resume."""
+
+
+class SavedRun:
+    def __init__(self, archive: Archive, lock: BaseFileLock, *, disposable: bool = False) -> None:
+        self.archive = archive
+        self.path = archive.path
+        self.notices = archive.notices
+        self.run = archive.rewind(len(archive.record.rows))
+        self.run.on_generation = self._on_generation
+        self._lock = lock
+        self._disposable = disposable
+        self._checkpointed = len(self.run.history)
+        self._checkpoint_time = -CHECKPOINT_SECONDS
+        self._saved_champion: Champion | None = None
+        self._csv = [",".join(COLUMNS)]
+        self._csv_blocked = False
+
+    @classmethod
+    def create(cls, config: Config, out: Path | None, name: str) -> Self:
+        folder, lock = folders.claim_new(out, name)
+        started = Record(folder / record.NAME, Header(config.values))
+        started.rewrite([])
+        saved = cls(Archive(folder, started), lock, disposable=out is None)
+        saved._write_config({})
+        saved.save()
+        return saved
+
+    @classmethod
+    def open(cls, folder: Path, overrides: Sequence[Entry] = ()) -> Self:
+        """Resume. Changes to its config.yaml, and `overrides`, count as edits."""
+        require_run(folder)
+        lock = folders.lock(folder)
+        try:
+            saved = cls(Archive(folder), lock)
+            if not (folder / CONFIG).exists():
+                saved._write_config({})
+            wanted = resolve([*reader.read_file(folder / CONFIG), *overrides])
+            saved.edit(_living_changes(saved.run.upcoming, wanted, folder))
+        except BaseException:
+            lock.release()
+            raise
+        return saved
+
+    @classmethod
+    def fork(
+        cls, source: Archive, generation: int, out: Path | None, overrides: Sequence[Entry] = ()
+    ) -> Self:
+        """A new run that shares the first `generation` generations. The source is only read."""
+        rows = source.record.rows
+        if not 0 <= generation <= len(rows):
+            raise UserError(f"{source.path} has {len(rows)} generations, and no {generation}.")
+        config = source.config_after(generation)
+        wanted = resolve([*entries_of(config.values, str(source.path)), *overrides])
+        changes = _living_changes(config, wanted, source.path)
+        folder, lock = folders.claim_new(out, f"{config.general.game}-fork")
+        origin = Origin(source.path.resolve().name, generation, [row.unseen for row in rows])
+        branch = Record(folder / record.NAME, Header(source.record.header.settings, origin))
+        branch.rewrite(rows[:generation])
+        with files.writing(folder):
+            (folder / checkpoints.FOLDER).mkdir()
+            for number, path in checkpoints.listing(source.path).items():
+                # The source may be running, and thinning its checkpoints.
+                with suppress(FileNotFoundError):
+                    if number <= generation:
+                        shutil.copyfile(path, folder / checkpoints.FOLDER / path.name)
+        saved = cls(Archive(folder, branch), lock)
+        saved._write_config({})
+        saved.edit(changes)
+        saved.save()
+        return saved
+
+    @property
+    def catching_up(self) -> bool:
+        return len(self.run.history) < len(self.run.record)
+
+    def edit(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """As `Run.edit`, and kept in config.yaml."""
+        changes = self.run.edit(changes)
+        if changes:
+            self._write_config(changes)
+        return changes
+
+    def save(self) -> None:
+        """Bring every file up to the last whole generation."""
+        run, snapshot = self.run, self.run.snapshot
+        if self.catching_up:
+            return
+        self._record(sync=True)
+        if snapshot and snapshot.generation != self._checkpointed:
+            checkpoints.save(self.path, snapshot, run.history[snapshot.generation - 1])
+            self._checkpointed = snapshot.generation
+        if run.champion and run.champion is not self._saved_champion:
+            champions.save(run.champion, self.path / champions.NAME)
+            self._saved_champion = run.champion
+        self._write_history()
+        self._checkpoint_time = time.monotonic()
+
+    def close(self) -> None:
+        try:
+            self.save()
+        finally:
+            self._lock.release()
+        if self._disposable and not self.run.history:
+            self._remove_if_untouched()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _on_generation(self) -> None:
+        if differs_from_record(self.run):
+            self._set_aside_record()
+        if self.catching_up:
+            return
+        row = self.run.history[-1]
+        if row.edit and row.generation == self.run.config.general.change_at:
+            self._write_config({key: self.run.upcoming.values[key] for key in row.edit})
+        if time.monotonic() - self._checkpoint_time >= CHECKPOINT_SECONDS:
+            self.save()
+        else:
+            self._record(sync=False)
+
+    def _record(self, *, sync: bool) -> None:
+        kept = self.archive.record
+        kept.append(self.run.history[len(kept.rows) :], sync=sync)
+
+    def _set_aside_record(self) -> None:
+        """Another machine or install rounds differently. Keep both versions."""
+        done = len(self.run.history)
+        aside = folders.dated_folder(self.path, "earlier")
+        for name in (record.NAME, champions.NAME):
+            if (self.path / name).exists():
+                files.write(aside / name, files.read(self.path / name))
+        self.archive.record.rewrite(self.run.history)
+        self.run.pending = self.run.config.changes_to(self.run.upcoming)
+        del self.run.record[done - 1 :]
+        self.notices.append(
+            f"Generation {done} came out differently from its record, so the run carries on from "
+            f"there. The earlier record and champion are kept in {aside}."
+        )
+
+    def _write_config(self, changes: dict[str, Any]) -> None:
+        path = self.path / CONFIG
+        if not path.exists():
+            heading = "This run's settings. A change here applies from its next generation."
+            files.write(path, writer.render(self.run.upcoming, heading).encode())
+            return
+        content = reader.read_bytes(path)
+        try:
+            patched = writer.patch(content, changes)
+        except UserError:
+            return  # Someone is halfway through editing it, and their text is not ours to drop.
+        files.write(path, patched)
+
+    def _write_history(self) -> None:
+        for row in self.run.history[len(self._csv) - 1 :]:
+            self._csv.append(",".join(str(getattr(row, column)) for column in COLUMNS))
+        try:
+            files.write(self.path / HISTORY, "\n".join([*self._csv, ""]).encode())
+            self._csv_blocked = False
+        except UserError as error:
+            # On Windows, a spreadsheet locks the file that it shows.
+            if not self._csv_blocked:
+                self.notices.append(
+                    f"{error} Training goes on, and it is rewritten once it can be."
+                )
+            self._csv_blocked = True
+
+    def _remove_if_untouched(self) -> None:
+        """A run left before its first generation would only clutter ./runs."""
+        if not self.run.pending and self.run.config.values == self.archive.first_config.values:
+            with suppress(OSError):
+                for name in (record.NAME, CONFIG, HISTORY, folders.LOCK):
+                    (self.path / name).unlink(missing_ok=True)
+                self.path.rmdir()
+
+
+def _living_changes(current: Config, wanted: Config, folder: Path) -> dict[str, Any]:
+    changes = current.changes_to(wanted)
+    if stuck := current.needs_restart(changes):
+        raise UserError(
+            f"{', '.join(stuck[:3])} cannot change in a run that has begun. To restart with that "
+            f'change, give "{folder / CONFIG}" in place of the run folder.'
+        )
+    return changes

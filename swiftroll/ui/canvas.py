@@ -1,0 +1,133 @@
+"""The canvas that scenes draw on, in the window or off screen."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike, NDArray
+
+from swiftroll.engine.arrays import Ints
+from swiftroll.engine.game import Game
+from swiftroll.engine.scene import BACKDROP, BLUE, INK, YELLOW, Colour, Point, Scene, Sprite, View
+from swiftroll.ui import stamps, theme
+from swiftroll.ui.painter import Align, Painter, opacity
+
+WHITE = (255, 255, 255)
+CROWD_ALPHA = 0.33
+MAX_CROWD = 500
+"""More than this only paint over each other."""
+
+
+class StageCanvas(Painter):
+    """Fits a scene of `size` to the whole of `surface`."""
+
+    def __init__(self, surface: pygame.Surface, size: Point, view: View) -> None:
+        super().__init__(surface, surface.width / size[0])
+        self.view = view
+        self.targets: list[tuple[int, float, float]] = []
+        """The rows that a click can follow, and where they are."""
+
+    def fill(self, colour: Colour) -> None:
+        self.surface.fill(colour)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Colour = INK,
+        *,
+        align: Align = "center",
+        bold: bool = False,
+        optional: bool = False,
+    ) -> None:
+        super().text(text, x, y, size, colour, align=align, bold=bold, optional=optional)
+
+    def _place(self, letters: pygame.Rect) -> pygame.Rect:
+        return letters.clamp(self.surface.get_rect().inflate(-8, -8))
+
+    def sprite(
+        self, sprite: Sprite, x: float, y: float, *, tint: Colour | None = None, alpha: float = 1
+    ) -> None:
+        stamp = stamps.sprite(sprite, self.scale, tint or WHITE, opacity(alpha))
+        self.surface.blit(stamp, (round(x * self.scale), round(y * self.scale)))
+
+    def picture(self, pixels: NDArray[np.uint8]) -> None:
+        image = pygame.image.frombytes(pixels.tobytes(), pixels.shape[1::-1], "RGB")
+        place = image.get_rect().fit(self.surface.get_rect())
+        self.surface.blit(pygame.transform.smoothscale(image, place.size), place)
+
+    def target(self, row: int, x: float, y: float) -> None:
+        self.targets.append((row, x, y))
+
+    def players(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        radius: float,
+        *,
+        sprites: Sequence[Sprite] = (),
+        poses: Ints | None = None,
+    ) -> None:
+        view = self.view
+        xs, ys, pose_of, _ = np.broadcast_arrays(x, y, 0 if poses is None else poses, view.alive)
+        size = max(1, round(2 * radius * self.scale) / 2)
+        line = 2 / min(self.scale, 1.5)
+
+        def paint(rows: Sequence[int] | Ints, alpha: float, colour: Colour | None = None) -> None:
+            rows = np.asarray(rows, int)
+            blits, level = [], opacity(alpha)
+            places = (rows, xs[rows], ys[rows], pose_of[rows], view.colours[rows])
+            for row, at_x, at_y, pose, own in zip(*(part.tolist() for part in places), strict=True):
+                tint = colour or tuple(own)
+                if sprites:
+                    stamp = stamps.sprite(sprites[pose], self.scale, tint, level)
+                else:
+                    stamp = stamps.disc(size, 0, tint, level)
+                left, top = (
+                    at_x * self.scale - stamp.width / 2,
+                    at_y * self.scale - stamp.height / 2,
+                )
+                blits.append((stamp, (round(left), round(top))))
+                self.targets.append((row, at_x, at_y))
+            self.surface.fblits(blits)
+
+        others = view.alive.copy()
+        others[view.focus] = False
+        solid = others & view.veterans & (view.human is None)
+        paint(np.flatnonzero(others & ~solid)[:MAX_CROWD], CROWD_ALPHA)
+        for row in [*np.flatnonzero(solid)[:MAX_CROWD][::-1].tolist(), view.focus]:
+            if row == view.human or not view.alive[row]:
+                continue
+            paint([row], 1)
+            if view.veterans[row] and not sprites:
+                self.circle(xs[row], ys[row], radius, WHITE, outline=line)
+        at_x, at_y = xs[view.focus], ys[view.focus]
+        if view.human is not None:
+            paint([view.human], 1, YELLOW)
+            if sprites:
+                self.text(
+                    "you", at_x, at_y - radius * 1.4, radius * 0.5, YELLOW, bold=True, optional=True
+                )
+            else:
+                self.text("you", at_x, at_y, radius * 0.7, theme.DARK, bold=True, optional=True)
+        elif view.alive[view.focus] and len(view.alive) > 1:
+            self.circle(at_x, at_y, radius * 1.35, BLUE, outline=line)
+
+
+def draw_scene(surface: pygame.Surface, scene: Scene[Any], game: Game, view: View) -> StageCanvas:
+    canvas = StageCanvas(surface, scene.size, view)
+    canvas.fill(BACKDROP)
+    scene.draw(canvas, game, view)
+    return canvas
+
+
+def render(scene: Scene[Any], game: Game, view: View, longest_side: int) -> NDArray[np.uint8]:
+    """A scene as (height, width, 3) RGB bytes. It needs no display."""
+    scale = longest_side / max(scene.size)
+    surface = pygame.Surface([round(side * scale) for side in scene.size], depth=32)
+    draw_scene(surface, scene, game, view)
+    pixels = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8)
+    return pixels.reshape(surface.height, surface.width, 3).copy()
