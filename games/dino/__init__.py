@@ -1,0 +1,6 @@
+"""Dino: Chrome's offline game. Jump the cacti, and duck or jump the pterodactyls."""
+
+from .rules import Dino
+from .scene import DinoScene
+
+__all__ = ["Dino", "DinoScene"]
