@@ -1,0 +1,221 @@
+"""Networks of any wiring without loops: the whole population in a few batched matrix passes.
+
+A player's hidden neurons are dealt into stages of `STAGE` places, each after all that it reads.
+One matrix product works out a stage for every player, and the output sums of those that end there.
+The product's shape depends on the stage's number alone, and a stage that a player does not need
+only multiplies its sums by one. So a player's bits are the same alone and in any company.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from swiftroll.engine import kernel
+from swiftroll.engine.arrays import Data, Floats, Ints
+from swiftroll.engine.network import NetworkSettings
+from swiftroll.engine.neurons import ACTIVATE, output_count, read_action
+from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
+
+STAGE = 4
+MAX_HIDDEN = 100
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What all graphs of a population share."""
+
+    inputs: int
+    outputs: int
+    activation: str
+    readout: str
+
+    @classmethod
+    def of(cls, settings: NetworkSettings, inputs: int, actions: int) -> Self:
+        outputs = output_count(settings.readout, actions)
+        return cls(inputs, outputs, settings.activation, settings.readout)
+
+    def start(self, stage: int) -> int:
+        """Values lie in rows: the inputs, a one, then each stage's neurons and output sums."""
+        return self.inputs + 1 + stage * (STAGE + self.outputs)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """One network. Nodes are numbered: the inputs, the hidden neurons, then the outputs.
+
+    A link leads from a lower number to a higher one, and never out of an output.
+    """
+
+    frame: Frame
+    biases: Floats
+    """One for each hidden neuron and output."""
+    sources: Ints
+    targets: Ints
+    weights: Floats
+
+    @property
+    def hidden(self) -> int:
+        return len(self.biases) - self.frame.outputs
+
+    def feeders(self) -> list[list[int]]:
+        """The nodes that each hidden neuron reads."""
+        feeders: list[list[int]] = [[] for _ in self.biases]
+        for source, target in zip(self.sources.tolist(), self.targets.tolist(), strict=True):
+            feeders[target - self.frame.inputs].append(source)
+        return feeders[: self.hidden]
+
+    @cached_property
+    def layout(self) -> tuple[Ints, Ints, Floats]:
+        """The row of values that holds each node, and every weight's (row, column) and value."""
+        frame = self.frame
+        stages, rows = [-1] * frame.inputs, list(range(frame.inputs))
+        taken: Counter[int] = Counter()
+        for feeders in self.feeders():
+            stage = 1 + max((stages[node] for node in feeders), default=-1)
+            while taken[stage] == STAGE:
+                stage += 1
+            stages.append(stage)
+            rows.append(frame.start(stage) + taken[stage])
+            taken[stage] += 1
+        sums = frame.start(max(stages) + 1) + STAGE
+        places = np.array([*rows, *range(sums, sums + frame.outputs)])
+        cells = np.full((2, len(self.weights) + len(self.biases)), frame.inputs)
+        cells[0] = np.concatenate([places[self.targets], places[frame.inputs :]])
+        cells[1, : len(self.weights)] = places[self.sources]
+        return places, cells, np.concatenate([self.weights, self.biases])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Graph, (self.frame, self.biases, self.sources, self.targets, self.weights)
+
+
+class Graphs(Policy):
+    """One graph per player."""
+
+    kind = "graph"
+
+    def __init__(self, graphs: Sequence[Graph], matrices: list[Floats] | None = None) -> None:
+        self.graphs = graphs
+        self.frame = graphs[0].frame
+        self._matrices = matrices
+        self._pass: GraphPass | None = None
+
+    def __len__(self) -> int:
+        return len(self.graphs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Graphs, (self.graphs,)
+
+    def sums(self, senses: Floats) -> Floats:
+        """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
+        if self._pass is None or self._pass.courses != senses.shape[2]:
+            self._matrices = self._matrices or stage_matrices(self.graphs)
+            self._pass = GraphPass(self.frame, self._matrices, senses.shape[2])
+        return self._pass(senses)
+
+    def act(self, senses: Floats, turn: Turn) -> Ints:
+        return read_action(self.frame.readout, self.sums(senses))
+
+    def select(self, rows: Ints) -> Self:
+        graphs = [self.graphs[row] for row in rows.tolist()]
+        needed = (self._matrices or [])[: max(map(_stage_count, graphs))]
+        return type(self)(graphs, [matrix[rows] for matrix in needed])
+
+    def explain(self, row: int, senses: Floats, along: int | None) -> Diagram:
+        graph, frame = self.graphs[row], self.frame
+        single = GraphPass(frame, stage_matrices([graph]), 1)
+        ACTIVATE["sigmoid"](single(senses[:, None, None]))
+        columns = [0] * frame.inputs
+        for feeders in graph.feeders():
+            columns.append(1 + max((columns[node] for node in feeders), default=0))
+        columns += [max(columns) + 1] * frame.outputs
+        values = single.values[graph.layout[0], 0, 0]
+        return Diagram(np.array(columns), values, graph.sources, graph.targets, graph.weights)
+
+    def to_data(self) -> Data:
+        graph = self.graphs[0]
+        return {
+            "hidden": graph.hidden,
+            "activation": self.frame.activation,
+            "readout": self.frame.readout,
+            "biases": graph.biases,
+            "sources": graph.sources,
+            "targets": graph.targets,
+            "weights": graph.weights,
+        }
+
+    @classmethod
+    def from_data(cls, data: Data, inputs: int, actions: int) -> Self:
+        settings = NetworkSettings.read({key: data[key] for key in ("activation", "readout")})
+        frame, hidden = Frame.of(settings, inputs, actions), data["hidden"]
+        if type(hidden) is not int or not 0 <= hidden <= MAX_HIDDEN:
+            raise ValueError(f"hidden must be a whole number from 0 to {MAX_HIDDEN}")
+        biases = read_array("biases", data["biases"], (hidden + frame.outputs,))
+        sources, targets, weights = (
+            read_array(name, data[name], (len(data["weights"]),))
+            for name in ("sources", "targets", "weights")
+        )
+        nodes = np.arange(inputs + len(biases))
+        known = np.isin(sources, nodes[: inputs + hidden]) & np.isin(targets, nodes[inputs:])
+        if not (known & (sources < targets)).all():
+            raise ValueError("a link must lead from an input or hidden neuron to a later neuron")
+        if len(set(zip(sources.tolist(), targets.tolist(), strict=True))) < len(weights):
+            raise ValueError("a link is given twice")
+        return cls([Graph(frame, biases, sources.astype(int), targets.astype(int), weights)])
+
+
+def _stage_count(graph: Graph) -> int:
+    frame = graph.frame
+    return (int(graph.layout[0][-1]) - frame.inputs) // (STAGE + frame.outputs)
+
+
+def stage_matrices(graphs: Sequence[Graph]) -> list[Floats]:
+    """For each stage, (players, its rows, all the rows before it)."""
+    frame = graphs[0].frame
+    counts = np.array([_stage_count(graph) for graph in graphs])
+    _, cells, values = zip(*(graph.layout for graph in graphs), strict=True)
+    players = np.repeat(np.arange(len(graphs)), [len(part) for part in values])
+    (rows, columns), weights = np.concatenate(cells, axis=1), np.concatenate(values)
+    outputs = np.arange(frame.outputs)
+    matrices: list[Floats] = []
+    for stage in range(counts.max()):
+        start = frame.start(stage)
+        matrix = np.zeros((len(graphs), STAGE + frame.outputs, start), np.float32)
+        here = (start <= rows) & (rows < frame.start(stage + 1))
+        matrix[players[here], rows[here] - start, columns[here]] = weights[here]
+        # Whoever is finished hands its sums on.
+        finished = np.flatnonzero(counts <= stage)[:, None]
+        matrix[finished, STAGE + outputs, start - frame.outputs + outputs] = 1
+        matrices.append(matrix)
+    return matrices
+
+
+class GraphPass:
+    """Buffers for one batch shape, laid out once so that a frame allocates nothing."""
+
+    def __init__(self, frame: Frame, matrices: list[Floats], courses: int) -> None:
+        self.courses = courses
+        shapes = tuple((matrix.shape[1], matrix.shape[2]) for matrix in matrices)
+        columns, width = kernel.plan(shapes, courses)
+        shape = (frame.start(len(matrices)), len(matrices[0]), columns)
+        values = self.values = np.ones(shape, np.float32)
+        self._stages = []
+        for stage, matrix in enumerate(matrices):
+            start, end = frame.start(stage), frame.start(stage + 1)
+            before, after = (kernel.tiled(part, width) for part in np.split(values[:end], [start]))
+            self._stages.append(((matrix[:, None], before, after), values[start : start + STAGE]))
+        self._last = self._stages.pop()[0]
+        self._activate = ACTIVATE[frame.activation]
+        self._inputs = values[: frame.inputs, :, :courses]
+        self._outputs = values[-frame.outputs :, :, :courses]
+
+    def __call__(self, senses: Floats) -> Floats:
+        self._inputs[...] = senses
+        for product, neurons in self._stages:
+            np.matmul(*product)
+            self._activate(neurons)
+        np.matmul(*self._last)
+        return self._outputs

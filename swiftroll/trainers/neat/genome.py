@@ -1,0 +1,122 @@
+"""A NEAT genome is its links and their weights. Nothing here changes one that it is given.
+
+Nodes are numbered for the whole run: the inputs, the outputs, then hidden neurons as they arise.
+So a link's two ends are its innovation number, by which genomes of different shapes line up.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+import numpy as np
+
+from swiftroll.engine.arrays import Bools
+from swiftroll.engine.graph import Frame, Graph
+
+Link = tuple[int, int]
+Genome = dict[Link, float]
+
+BIAS = -1
+"""A node that is always one. Every neuron has a link from it."""
+WEIGHT_LIMIT = 100.0
+LINK_TRIES = 10
+
+
+def first_links(frame: Frame) -> list[Link]:
+    """Every input to every output."""
+    outputs = range(frame.inputs, frame.inputs + frame.outputs)
+    return [(source, target) for target in outputs for source in (BIAS, *range(frame.inputs))]
+
+
+def hidden_neurons(genome: Genome, frame: Frame) -> list[int]:
+    first = frame.inputs + frame.outputs
+    return [target for source, target in genome if source == BIAS and target >= first]
+
+
+def distance(one: Genome, other: Genome, weight_distance: float) -> float:
+    gaps = [abs(weight - other[link]) for link, weight in one.items() if link in other]
+    unshared = len(one) + len(other) - 2 * len(gaps)
+    return unshared + weight_distance * sum(gaps) / len(gaps)
+
+
+def cross(fitter: Genome, other: Genome, rng: np.random.Generator) -> Genome:
+    """The fitter parent's wiring. A link that both have takes its weight from either."""
+    coins = (rng.random(len(fitter)) < 0.5).tolist()
+    return {
+        link: other.get(link, weight) if coin else weight
+        for (link, weight), coin in zip(fitter.items(), coins, strict=True)
+    }
+
+
+def nudge(genome: Genome, share: float, size: float, rng: np.random.Generator) -> Genome:
+    weights = np.array(list(genome.values()))
+    weights += (rng.random(len(genome)) < share) * rng.normal(0, size, len(genome))
+    return dict(zip(genome, weights.clip(-WEIGHT_LIMIT, WEIGHT_LIMIT).tolist(), strict=True))
+
+
+def add_neuron(genome: Genome, number: Callable[[Link], int], rng: np.random.Generator) -> Genome:
+    """Put a neuron into a link, with weights that change the network's behaviour little."""
+    links = [link for link in genome if link[0] != BIAS]
+    source, target = split = links[rng.integers(len(links))]
+    new = number(split)
+    grown = genome | {(BIAS, new): 0.0, (source, new): 1.0, (new, target): genome[split]}
+    del grown[split]
+    return grown
+
+
+def add_link(genome: Genome, frame: Frame, size: float, rng: np.random.Generator) -> Genome:
+    """Join two nodes, if a few tries find a pair that is not yet joined and closes no loop."""
+    hidden = hidden_neurons(genome, frame)
+    sources = [*range(frame.inputs), *hidden]
+    targets = [*range(frame.inputs, frame.inputs + frame.outputs), *hidden]
+    for first, second in rng.random((LINK_TRIES, 2)).tolist():
+        source, target = sources[int(first * len(sources))], targets[int(second * len(targets))]
+        if (source, target) not in genome and target not in _upstream(genome, [source]):
+            return genome | {(source, target): rng.normal(0, size)}
+    return genome
+
+
+def remove_link(genome: Genome, frame: Frame, rng: np.random.Generator) -> Genome:
+    """Cut a link, but never a neuron's last way in or out."""
+    links = [link for link in genome if link[0] != BIAS]
+    ways_out, ways_in = (Counter(ends) for ends in zip(*links, strict=True))
+    source, target = cut = links[rng.integers(len(links))]
+    if ways_in[target] == 1 or (ways_out[source] == 1 and source >= frame.inputs):
+        return genome
+    return {link: weight for link, weight in genome.items() if link != cut}
+
+
+def differences(genome: Genome, before: Genome) -> Bools:
+    """Which of a genome's links are new or changed."""
+    return np.array([before.get(link) != weight for link, weight in genome.items()])
+
+
+def to_graph(genome: Genome, frame: Frame) -> Graph:
+    outputs = list(range(frame.inputs, frame.inputs + frame.outputs))
+    hidden = [node for node in _upstream(genome, outputs) if node > outputs[-1]]
+    places = {node: place for place, node in enumerate([*range(frame.inputs), *hidden, *outputs])}
+    links = [link for link in genome if link[0] != BIAS]
+    return Graph(
+        frame,
+        biases=np.array([genome[BIAS, node] for node in (*hidden, *outputs)], np.float32),
+        sources=np.array([places[source] for source, _ in links]),
+        targets=np.array([places[target] for _, target in links]),
+        weights=np.array([genome[link] for link in links], np.float32),
+    )
+
+
+def _upstream(genome: Genome, ends: list[int]) -> dict[int, None]:
+    """These nodes and all that they depend on, each after those that it reads."""
+    feeders = defaultdict(list)
+    for source, target in genome:
+        feeders[target].append(source)
+    ordered: dict[int, None] = {}
+
+    def visit(node: int) -> None:
+        for feeder in feeders.get(node, ()):
+            if feeder not in ordered:
+                visit(feeder)
+        ordered[node] = None
+
+    for end in ends:
+        visit(end)
+    return ordered

@@ -1,0 +1,189 @@
+"""One generation of NEAT: share out places among species, breed within each, sort the young."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swiftroll.engine.arrays import Bools, Data, Floats, Ints
+from swiftroll.engine.genome import distinct_colours
+from swiftroll.engine.graph import Frame, Graphs
+from swiftroll.engine.lineage import largest_families
+from swiftroll.engine.trainer import Ancestry, Family, Task, Trainer
+from swiftroll.errors import SettingError
+
+from . import genome as genes
+from .genome import Genome, Link
+from .options import NeatOptions
+from .species import Sorter, Species, review, share_out
+
+MAX_LINKS = 5_000_000
+"""In a whole population, of which each takes about a hundred bytes."""
+
+
+class Birth(NamedTuple):
+    """How a child was made, for the window."""
+
+    parents: list[int]
+    first_parent: Genome
+    crossed: Genome
+
+
+class Neat(Trainer):
+    title = "NEAT"
+    Options = NeatOptions
+    settings: NeatOptions
+    family_word = "species"
+
+    def __init__(self, settings: NeatOptions, task: Task, rng: np.random.Generator) -> None:
+        super().__init__(settings, task, rng)
+        self.frame = Frame.of(task.network, len(task.inputs), len(task.actions))
+        self.genomes: list[Genome] = []
+        self.numbers: Ints = np.empty(0, int)
+        """Each genome's species."""
+        self.scores: Floats = np.empty(0)
+        self.species: list[Species] = []
+        self.sorter = Sorter()
+        self.nodes = self.frame.inputs + self.frame.outputs
+        """Nodes that there have ever been."""
+        self.births: dict[int, Birth] = {}
+        self.kept: list[int] = []
+        self._splits: dict[Link, int] = {}
+
+    @classmethod
+    def check(cls, settings: NeatOptions, task: Task) -> None:
+        if task.population < 2:
+            raise SettingError(
+                "population", "population is 1, and neat needs 2: the best player and a child."
+            )
+        frame = Frame.of(task.network, len(task.inputs), len(task.actions))
+        # Few neurons come to have more than eight links.
+        links = task.population * ((frame.inputs + 1) * frame.outputs + 8 * settings.max_neurons)
+        if links > MAX_LINKS:
+            raise SettingError(
+                "population",
+                f"population and neat.max_neurons leave room for about {links:,} links. "
+                f"The limit is {MAX_LINKS:,}.",
+            )
+
+    def propose(self) -> Graphs:
+        if self.species:
+            models = {one.number: self.genomes[one.members[0]] for one in self.species}
+            self.genomes, born_in = self.breed()
+            models = {number: models[number] for number in dict.fromkeys(born_in)}
+        else:
+            links = genes.first_links(self.frame)
+            weights = self.task.network.draw(self.rng, self.task.population, len(links))
+            self.genomes = [dict(zip(links, row, strict=True)) for row in weights.tolist()]
+            models, born_in = {0: self.genomes[0]}, [0] * len(self.genomes)
+        self.numbers = self.sorter.sort(
+            self.genomes, born_in, models, self.settings.weight_distance, self.settings.species
+        )
+        return Graphs([genes.to_graph(genome, self.frame) for genome in self.genomes])
+
+    def learn(self, scores: Floats) -> None:
+        self.scores = scores
+        self.species = review(self.numbers, scores, self.species)
+        if self.log:
+            for one in self.species:
+                best = self.genomes[one.members[0]]
+                self.log(
+                    f"species {one.number}: {len(one.members)} players, best "
+                    f"{scores[one.members[0]]:,.1f} with "
+                    f"{len(genes.hidden_neurons(best, self.frame))} hidden neurons"
+                )
+
+    def breed(self) -> tuple[list[Genome], list[int]]:
+        """The next generation, and the species that each was born in."""
+        settings = self.settings
+        self.births, self.kept, self._splits = {}, [], {}
+        genomes: list[Genome] = []
+        born_in: list[int] = []
+        shares = share_out(self.species, self.scores, settings.patience, self.task.population)
+        for species, places in zip(self.species, shares, strict=True):
+            if not places:
+                continue
+            self.kept.append(len(genomes))
+            genomes.append(self.genomes[species.members[0]])
+            breeders = max(1, math.ceil(settings.parents * len(species.members)))
+            # Members stand best first, so sorting a pair puts the fitter parent first.
+            for pair in np.sort(self.rng.integers(breeders, size=(places - 1, 2))).tolist():
+                birth = self.mate(*(species.members[rank] for rank in pair))
+                self.births[len(genomes)] = birth
+                genomes.append(self.mutate(birth.crossed))
+            born_in += [species.number] * places
+        return genomes, born_in
+
+    def mate(self, fitter: int, other: int) -> Birth:
+        first = self.genomes[fitter]
+        if fitter == other or self.rng.random() >= self.settings.crossover_chance:
+            return Birth([fitter], first, first)
+        return Birth([fitter, other], first, genes.cross(first, self.genomes[other], self.rng))
+
+    def mutate(self, child: Genome) -> Genome:
+        settings, frame, rng = self.settings, self.frame, self.rng
+        if rng.random() < settings.mutation_chance:
+            child = genes.nudge(child, settings.weights_mutated, settings.mutation_size, rng)
+        if rng.random() < settings.remove_link:
+            child = genes.remove_link(child, frame, rng)
+        if (
+            rng.random() < settings.add_neuron
+            and len(genes.hidden_neurons(child, frame)) < settings.max_neurons
+        ):
+            child = genes.add_neuron(child, self.number_neuron, rng)
+        if rng.random() < settings.add_link:
+            child = genes.add_link(child, frame, settings.mutation_size, rng)
+        return child
+
+    def number_neuron(self, split: Link) -> int:
+        """Children of one generation that split the same link have made the same innovation."""
+        if split not in self._splits:
+            self._splits[split] = self.nodes
+            self.nodes += 1
+        return self._splits[split]
+
+    def state(self) -> Data:
+        return {
+            "sizes": np.array([len(genome) for genome in self.genomes]),
+            "links": np.array([end for one in self.genomes for link in one for end in link], "i4"),
+            "weights": np.array([weight for genome in self.genomes for weight in genome.values()]),
+            "scores": self.scores,
+            "species": [[one.number, one.members, one.best, one.stale] for one in self.species],
+            "threshold": self.sorter.threshold,
+            "species_count": self.sorter.count,
+            "nodes": self.nodes,
+        }
+
+    def restore(self, state: Data) -> None:
+        links = [(source, target) for source, target in state["links"].reshape(-1, 2).tolist()]
+        pairs = list(zip(links, state["weights"].tolist(), strict=True))
+        ends = state["sizes"].cumsum().tolist()
+        self.genomes = [dict(pairs[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
+        self.scores = state["scores"].reshape(len(self.genomes))
+        self.species = [Species(*row) for row in state["species"]]
+        self.sorter = Sorter(float(state["threshold"]), int(state["species_count"]))
+        self.nodes = int(state["nodes"])
+        # Damage must show now, while an earlier checkpoint can still be taken.
+        for species in self.species:
+            for member in species.members:
+                genes.to_graph(self.genomes[member], self.frame)
+
+    def colours(self) -> NDArray[np.uint8]:
+        return distinct_colours(self.numbers)
+
+    def veterans(self) -> Bools:
+        return np.isin(np.arange(len(self.genomes)), self.kept)
+
+    def families(self) -> list[Family]:
+        return largest_families(self.numbers, self.colours())
+
+    def ancestry(self, player: int) -> Ancestry | None:
+        birth = self.births.get(player)
+        if birth is None:
+            return None
+        child = self.genomes[player]
+        as_crossed = {link: birth.crossed.get(link, math.nan) for link in child}
+        inherited = np.array([link in birth.crossed for link in child])
+        from_second = inherited & genes.differences(as_crossed, birth.first_parent)
+        return Ancestry(birth.parents, from_second, genes.differences(child, birth.crossed))
