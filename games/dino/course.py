@@ -127,8 +127,8 @@ def _lay_out(lap: Lap, marker: Marker) -> tuple[list[Obstacle], Marker]:
     return obstacles, Marker(marker.seed, dice.used, recent, staying)
 
 
-# The courses that choose the champion come back in every generation. This is about 35 MB at most.
-@lru_cache(maxsize=1280)
+# The courses that choose the champion come back in every generation. This is about 50 MB at most.
+@lru_cache(maxsize=1700)
 def leg_of(pace: Pace, first: int, marker: Marker, jitter: float) -> Leg:
     lap = lap_of(pace, first)
     obstacles, end = _lay_out(lap, marker)

@@ -72,7 +72,7 @@ class Dino(Game):
         self._legs = [leg_of(self.pace, self.frame, at, self.rules.jitter) for at in markers]
         self._senses = np.stack([leg.senses for leg in self._legs], axis=2)[:, :, None]
         self._threats = np.stack([leg.threats for leg in self._legs], axis=1, dtype=np.intp)
-        self._threatened = self._threats.any(axis=1).tolist()
+        self._threatened = np.count_nonzero(self._threats, axis=1).tolist()
 
     def step(self, actions: Ints) -> Outcome:
         index = self.frame % LAP
