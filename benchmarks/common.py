@@ -1,0 +1,97 @@
+"""What the benchmarks share: running the command, and printing what was found."""
+
+import argparse
+import csv
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+SEEDS = (1, 2, 3, 4, 5)
+"""No default was tuned on these."""
+
+
+class Trained(NamedTuple):
+    folder: Path
+    seconds: float
+    """Wall time from the command to its exit."""
+    history: list[dict[str, str]]
+
+
+def python(*arguments: object) -> str:
+    """Run a new interpreter at the top of the checkout, and return what it printed."""
+    command = [sys.executable, *map(str, arguments)]
+    environment = os.environ | {"PYTHONUTF8": "1"}
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, env=environment)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def swiftroll(*arguments: object) -> str:
+    return python("-m", "swiftroll", *arguments)
+
+
+@contextmanager
+def trained(what: str, seed: int, *options: object) -> Iterator[Trained]:
+    """`swiftroll train WHAT --seed SEED OPTIONS`, into a folder that lasts as long as the block."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, started = Path(scratch) / "run", time.perf_counter()
+        swiftroll("train", what, "--seed", seed, "--out", folder, *options)
+        seconds = time.perf_counter() - started
+        with (folder / "history.csv").open(encoding="utf-8", newline="") as file:
+            history = list(csv.DictReader(file))
+        yield Trained(folder, seconds, history)
+
+
+def evaluate(champion: Path | str, courses: int = 200) -> dict[str, Any]:
+    """What `swiftroll eval --json` prints."""
+    figures: dict[str, Any] = json.loads(
+        swiftroll("eval", champion, "--courses", courses, "--json")
+    )
+    return figures
+
+
+def seeded_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--seeds", type=int, nargs="+", default=SEEDS, metavar="N")
+    return parser
+
+
+def cores() -> int:
+    return getattr(os, "process_cpu_count", os.cpu_count)() or 1
+
+
+def hardware(*packages: str) -> str:
+    """One line on this machine, with the versions of numpy and `packages`."""
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    processor = names[0] if names else platform.processor() or platform.machine()
+    versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", *packages))
+    software = f"{platform.system()}, Python {platform.python_version()}, {versions}"
+    return f"{processor}, {cores()} cores; {software}"
+
+
+def note(text: str) -> None:
+    """Progress goes to standard error, which leaves the tables alone on standard output."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """As Markdown, with the columns lined up."""
+    cells = [[str(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    print()
+    for row in cells:
+        print("|", " | ".join(map(str.ljust, row, widths)), "|", flush=True)
