@@ -110,14 +110,14 @@ def mesas() -> Sprite:
     heights = np.clip(13 + _waves((3, 15), (5, 9), (11, 3)), 5, 25 + 4 * np.sign(_waves((1, 1))))
     level = np.arange(30, 0, -1)[:, None]
     strata = np.where(np.isin(level, (12, 13, 19, 23)), 0.95, 1.0)
-    return _strip((level <= heights.round()) * strata)
+    return _strip(np.where(level <= heights.round(), strata, 0))
 
 
 @cache
 def dunes() -> Sprite:
     heights = (7 + _waves((2, 2.5), (5, 2), (9, 0.7))).round()
     level = np.arange(13, 0, -1)[:, None]
-    return _strip((level <= heights) * np.where(level == heights, 1.0, 0.92))
+    return _strip(np.select([level == heights, level < heights], [1.0, 0.92]))
 
 
 @cache

@@ -8,15 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.arrays import Ints
 
-from . import senses
 from .body import rounded
-from .obstacles import DINO_X, KINDS, NEAREST_X, PTERODACTYL, SPECIES, Kind
+from .obstacles import DINO_X, KINDS, PTERODACTYL, SPECIES, Kind
 from .pace import LAP, Lap, Pace, lap_of
 
 WIDTH = 600
 FIRST_SPAWN = 181
+NOWHERE = 30_000
+"""With no obstacle ahead, the first kind stands in for one, from this far off."""
+_NOTHING = (0, 0, NOWHERE, 0)
+_FRAMES = np.arange(LAP)
 _NUMBERS = {(kind.species.name, kind.size, kind.y): number for number, kind in enumerate(KINDS)}
 
 
@@ -29,8 +32,8 @@ class Obstacle(NamedTuple):
     """The frame of the lap in which it appears. Negative if that was in an earlier one."""
     width: int
     gap: int
-    error: float
-    """From -1 to 1: its share of the `jitter` rule."""
+    error: int
+    """From -100 to 100: its percentage of the `jitter` rule."""
 
     def x(self, lap: Lap, index: int) -> int:
         return self.start - lap.travel_lists[self.drift][index]
@@ -51,10 +54,10 @@ class Leg:
     """One lap of one course."""
 
     obstacles: list[Obstacle]
-    senses: Floats
-    """(frames, inputs)"""
-    threats: Ints
-    """(frames,), for `Hits`."""
+    kinds: Ints
+    """With `x` and `errors`: the next obstacle ahead of the dinos, in each frame."""
+    x: Ints
+    errors: Ints
     end: Marker
 
 
@@ -96,7 +99,7 @@ def _spawn(dice: _Dice, recent: tuple[int, ...], lap: Lap, index: int) -> tuple[
     luck = dice.fraction()
     gap = least + int(luck * (rounded(1.5 * least) - least + 1))
     # The far digits of that draw are as good as another one, which would change the course.
-    error = 2 * (luck * 2**20 % 1) - 1
+    error = int(luck * 2**40) % 201 - 100
     start = WIDTH + species.width + lap.travel_lists[drift][index]
     kind = _NUMBERS[species.name, size, y]
     return number, Obstacle(kind, start, drift, index, width, gap, error)
@@ -127,33 +130,22 @@ def _lay_out(lap: Lap, marker: Marker) -> tuple[list[Obstacle], Marker]:
     return obstacles, Marker(marker.seed, dice.used, recent, staying)
 
 
-# The courses that choose the champion come back in every generation. This is about 50 MB at most.
-@lru_cache(maxsize=1700)
-def leg_of(pace: Pace, first: int, marker: Marker, jitter: float) -> Leg:
+# The courses that choose the champion come back in every generation. This holds 45 MB at most.
+@lru_cache(maxsize=4096)
+def leg_of(pace: Pace, first: int, marker: Marker) -> Leg:
     lap = lap_of(pace, first)
     obstacles, end = _lay_out(lap, marker)
-    kinds = np.zeros(LAP, np.intp)
-    x = np.full(LAP, senses.NOWHERE)
-    errors = np.zeros(LAP)
-    free = 0
-    for obstacle in obstacles:
-        # Gaps are wider than a dino, so the next obstacle is the only one that can hit it.
-        passed = bisect_right(
-            lap.travel_lists[obstacle.drift], obstacle.start + obstacle.width - DINO_X - 1
-        )
-        frames = slice(max(free, obstacle.born), passed)
-        kinds[frames] = obstacle.kind
-        x[frames] = obstacle.start - lap.travel[obstacle.drift, frames]
-        if jitter:
-            errors[frames] = obstacle.error * jitter
+    # Gaps are wider than a dino, so the next obstacle is the only one that can hit it.
+    ahead, lengths, free = [_NOTHING], [], 0
+    for kind, start, drift, born, width, _, error in obstacles:
+        passed = bisect_right(lap.travel_lists[drift], start + width - DINO_X - 1)
+        seen = max(free, born)
+        ahead += [(kind, error, start, drift * LAP), _NOTHING]
+        lengths += [seen - free, passed - seen]
         free = passed
-    threats = pace.hits.threats
-    return Leg(
-        obstacles,
-        senses.encode(lap.speeds_after, kinds, x + errors * lap.speeds_after),
-        threats[kinds, np.minimum(x - NEAREST_X, threats.shape[1] - 1)],
-        end,
-    )
+    kinds, errors, starts, rows = np.array(ahead).T.repeat([*lengths, LAP - free], axis=1)
+    x = starts - lap.travel.take(rows + _FRAMES)
+    return Leg(obstacles, kinds.astype(np.int8), x.astype(np.int16), errors.astype(np.int8), end)
 
 
 def on_stage(leg: Leg, lap: Lap, index: int) -> list[tuple[Kind, int]]:

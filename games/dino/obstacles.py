@@ -92,7 +92,7 @@ def collides(kind: Kind, x: Ints, dino_y: Ints, ducking: bool) -> Bools:
 
 
 class Hits:
-    """`table[threats[kind, x - NEAREST_X] + state]` says who is hit. A threat of 0 hits nobody."""
+    """`table[threat + state]` says who is hit. A threat of 0 hits nobody."""
 
     def __init__(self, y: Ints, ducking: Bools) -> None:
         """`y` and `ducking` are by state."""
@@ -105,4 +105,9 @@ class Hits:
         numbers = [rows.setdefault(row.tobytes(), len(rows)) for row in by_pose]
         distinct = np.frombuffer(b"".join(rows), bool).reshape(len(rows), -1)
         self.table = distinct.take(y - ys[0] + len(ys) * ducking, axis=1).ravel()
-        self.threats = np.reshape(numbers, (len(KINDS), len(xs))).astype(np.int32) * len(y)
+        self._threats = np.array(numbers, np.intp) * len(y)
+
+    def threats(self, kinds: Ints, x: Ints) -> Ints:
+        """For obstacles of these kinds at these places."""
+        places = FARTHEST_X - NEAREST_X + 1
+        return self._threats.take(kinds * places + (x.clip(NEAREST_X, FARTHEST_X) - NEAREST_X))

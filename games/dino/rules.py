@@ -15,7 +15,7 @@ from .body import rounded
 from .course import Marker, leg_of, on_stage
 from .obstacles import Kind
 from .pace import LAP, lap_of, pace_of
-from .senses import INPUTS
+from .senses import INPUTS, encode
 
 
 class DinoRules(Settings):
@@ -45,7 +45,8 @@ class Dino(Game):
     exam_rules = {"jitter": 0.0}  # noqa: RUF012
     defaults = {  # noqa: RUF012
         "max_frames": 20_000,
-        "courses": (4,),
+        "courses": (4, 12),
+        "unseen_courses": 128,
         "network.hidden": (8,),
         "network.readout": "keys",
         "ga.selection": "tournament",
@@ -54,7 +55,7 @@ class Dino(Game):
         "ga.keep_best": 1,
         "ga.keep_worst": 0,
         "ga.mutation_chance": 1.0,
-        "ga.genes_mutated": 0.06,
+        "ga.genes_mutated": 0.1,
         "ga.mutation_range": 2.0,
     }
 
@@ -69,9 +70,14 @@ class Dino(Game):
 
     def _begin_lap(self, markers: list[Marker]) -> None:
         self._lap = lap_of(self.pace, self.frame)
-        self._legs = [leg_of(self.pace, self.frame, at, self.rules.jitter) for at in markers]
-        self._senses = np.stack([leg.senses for leg in self._legs], axis=2)[:, :, None]
-        self._threats = np.stack([leg.threats for leg in self._legs], axis=1, dtype=np.intp)
+        legs = self._legs = [leg_of(self.pace, self.frame, marker) for marker in markers]
+        kinds = np.array([leg.kinds for leg in legs]).T.astype(np.intp, order="C")
+        x = np.array([leg.x for leg in legs]).T.copy()
+        speeds, seeming = self._lap.speeds_after[:, None], x.astype(np.float32)
+        if jitter := self.rules.jitter:
+            seeming += np.array([leg.errors for leg in legs]).T * speeds * (jitter / 100)
+        self._senses = encode(speeds, kinds, seeming).swapaxes(0, 1)[:, :, None]
+        self._threats = self.pace.hits.threats(kinds, x)
         self._threatened = np.count_nonzero(self._threats, axis=1).tolist()
 
     def step(self, actions: Ints) -> Outcome:

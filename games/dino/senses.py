@@ -16,8 +16,6 @@ SPANS = {
 }
 """What reads as -1 and as 1. Distance is from the dino's left edge to the obstacle's."""
 INPUTS = tuple(Input(name) for name in SPANS)
-NOWHERE = 10_000
-"""With no obstacle ahead, a dino senses the first kind at this x."""
 
 
 def _scaled(name: str, values: Floats | Ints) -> Floats:
@@ -26,15 +24,20 @@ def _scaled(name: str, values: Floats | Ints) -> Floats:
     return scaled
 
 
-_BY_KIND = np.zeros((len(KINDS), len(SPANS)), np.float32)
-_BY_KIND[:, 2] = _scaled("obstacle y", np.array([kind.y for kind in KINDS]))
-_BY_KIND[:, 3] = _scaled("obstacle width", np.array([kind.width for kind in KINDS]))
-_BY_KIND[:, 4] = _scaled("obstacle height", np.array([kind.species.height for kind in KINDS]))
+_BY_KIND = np.array(
+    [
+        _scaled("obstacle y", np.array([kind.y for kind in KINDS])),
+        _scaled("obstacle width", np.array([kind.width for kind in KINDS])),
+        _scaled("obstacle height", np.array([kind.species.height for kind in KINDS])),
+    ],
+    np.float32,
+)
 
 
 def encode(speeds: Floats, kinds: Ints, x: Floats) -> Floats:
-    """Three (frames,) arrays to (frames, inputs)."""
-    senses: Floats = _BY_KIND.take(kinds, axis=0)
-    senses[:, 0] = _scaled("speed", speeds)
-    senses[:, 1] = _scaled("distance", x - DINO_X)
+    """(frames, 1) speeds and (frames, courses) obstacles, to (inputs, frames, courses)."""
+    senses = np.empty((len(SPANS), *kinds.shape), np.float32)
+    senses[0] = _scaled("speed", speeds)
+    senses[1] = _scaled("distance", x - DINO_X)
+    _BY_KIND.take(kinds, axis=1, out=senses[2:], mode="clip")
     return senses

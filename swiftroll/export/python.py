@@ -1,0 +1,133 @@
+"""A champion as a Python module. It repeats the engine's float32 arithmetic step for step."""
+
+from swiftroll.engine.champion import Champion
+from swiftroll.engine.kernel import TILE
+from swiftroll.engine.neurons import HIGH_THIRD, LOW_THIRD
+from swiftroll.export.parts import Net, Table, about, numbers, parts_of, rows
+
+_HEAD = '''\
+"""A champion exported from swiftroll. It needs only numpy.
+
+`act(observation)` takes one number for each of INPUTS, and returns an index into ACTIONS.
+"""
+
+import numpy as np
+
+ABOUT = {about!a}
+RULES = {rules!a}
+INPUTS = {inputs!a}
+ACTIONS = {actions!a}
+
+'''
+
+_NET = '''\
+# A row for each neuron. {layout}
+MATRICES = [
+{matrices}]
+# Copies of the observation that are worked out side by side. With this many, the matrix product
+# rounds as it did in training.
+WIDTH = {width}
+
+
+def activate(sums):
+    return {activate}
+
+
+def outputs(observation):
+    """The output neurons' sums."""
+    one = np.ones((1, WIDTH), np.float32)
+    values = np.vstack([np.asarray(observation, np.float32).reshape(len(INPUTS), 1) * one, one])
+    for matrix in MATRICES[:-1]:
+        sums = matrix @ values
+        values = np.vstack({carry})
+    return (MATRICES[-1] @ values)[{outputs}:, 0]
+
+
+def act(observation, course=0, frame=0):
+    """A network's action depends on the observation alone."""
+    sums = outputs(observation)
+    return {read}
+'''
+_ACTIVATE = {
+    "tanh": "np.tanh(sums)",
+    "sigmoid": "np.tanh(sums * 0.5) * 0.5 + 0.5",
+    "relu": "np.maximum(sums, 0)",
+}
+_READ = {
+    "argmax": "int(sums.argmax())",
+    "thirds": (
+        f"int(sums[0] >= np.float32({LOW_THIRD:.9g})) + int(sums[0] > np.float32({HIGH_THIRD:.9g}))"
+    ),
+    "keys": "sum(1 << key for key, total in enumerate(sums) if total > 0)",
+}
+
+_TABLE = '''\
+# Each input takes the nearest of its BINS evenly spaced marks from LOW to HIGH.
+BINS = {bins}
+LOW = np.array({low}, np.float32)
+HIGH = np.array({high}, np.float32)
+# A row for each mix of marks, with the value of each action.
+VALUES = np.array({values}, np.float32)
+
+
+def scramble(key, draw):
+    """A step of the SplitMix64 generator."""
+    key = (key + draw * 0x9E3779B97F4A7C15) % 2**64
+    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    return (key ^ key >> 27) * 0x94D049BB133111EB % 2**64
+
+
+def act(observation, course=0, frame=0):
+    """A tie is drawn by lot from the course's number and the frames played, as in swiftroll."""
+    last = np.array(BINS, np.float32) - 1
+    marks = (np.asarray(observation, np.float32).reshape(len(INPUTS)) - LOW) * (last / (HIGH - LOW))
+    state = 0
+    for count, mark in zip(BINS, np.rint(marks).clip(0, last)):
+        state = state * count + int(mark)
+    values = VALUES[state]
+    root = scramble(int(course), 1)
+    return max(
+        np.flatnonzero(values == values.max()).tolist(),
+        key=lambda action: scramble(scramble(scramble(root + action, 1), 0), int(frame)),
+    )
+'''
+
+
+def module(champion: Champion) -> str:
+    parts, game = parts_of(champion), champion.setup.sample
+    head = _HEAD.format(
+        about=about(champion),
+        rules=champion.setup.rules.model_dump(mode="json"),
+        inputs=[sense.name for sense in game.inputs],
+        actions=list(game.actions),
+    )
+    return head + (_net(parts) if isinstance(parts, Net) else _table(parts))
+
+
+def _net(net: Net) -> str:
+    if net.stage is None:
+        layout = "It holds a weight for each value of the layer before, then the bias."
+        carry = "[activate(sums), one]"
+    else:
+        layout = "It reads the inputs, a one, and every row of the matrices before."
+        carry = f"[values, activate(sums[:{net.stage}]), sums[{net.stage}:]]"
+    matrices = [f"    np.array({rows(matrix, '    ')}, np.float32),\n" for matrix in net.matrices]
+    return _NET.format(
+        layout=layout,
+        matrices="".join(matrices),
+        width=TILE,
+        activate=_ACTIVATE[net.activation],
+        carry=carry,
+        outputs=net.stage or "",
+        read=_READ[net.readout],
+    )
+
+
+def _table(table: Table) -> str:
+    grid = table.grid
+    return _TABLE.format(
+        bins=list(grid.bins),
+        low=numbers(grid.low.tolist()),
+        high=numbers(grid.high.tolist()),
+        values=rows(table.values),
+    )
