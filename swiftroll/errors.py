@@ -8,6 +8,10 @@ class UserError(Exception):
     """Bad input, with a message that names the cause."""
 
 
+class GameError(UserError):
+    """A game has broken its contract, so its run cannot go on."""
+
+
 class SettingError(UserError):
     """A bad setting. `key` lets the config reader add the file and line."""
 

@@ -43,3 +43,19 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def window():
+    """Opens windows as `window_driver.Driver` does, and closes them afterwards."""
+    from window_driver import Driver
+
+    opened = []
+
+    def open_one(*arguments, **settings):
+        opened.append(Driver(*arguments, **settings))
+        return opened[-1]
+
+    yield open_one
+    for driver in opened:
+        driver.close()

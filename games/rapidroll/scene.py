@@ -26,7 +26,8 @@ class RapidRollScene(Scene[RapidRoll]):
             canvas.circle(speck * 277 % WIDTH, y, 3 + speck % 3 * 2, DOT)
         width = game.rules.paddle_width
         for x, y in zip(game.paddle_x[:, view.course], game.paddle_y, strict=True):
-            top = HEIGHT - y - PADDLE_HEIGHT / 2
+            # Drawn where it caught the balls, a step ago, or they would seem to sink into it.
+            top = HEIGHT - (y - game.speed) - PADDLE_HEIGHT / 2
             canvas.rect(x - width / 2, top, width, PADDLE_HEIGHT, GREEN, radius=10)
         canvas.players(
             game.x[:, view.course], HEIGHT - game.y[:, view.course], game.rules.ball_radius

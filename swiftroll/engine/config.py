@@ -34,6 +34,7 @@ class General(Settings):
         "A range such as [2, 12] rises with the scores.",
         1,
         1000,
+        slider=(1, 32),
     )
     max_frames: int = setting(
         10_000, "A player still going after this many frames is stopped.", 1, 1_000_000

@@ -10,7 +10,7 @@ from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.experience import Experience, Recorder
 from swiftroll.engine.game import GameSetup
 from swiftroll.engine.policy import Policy
-from swiftroll.errors import UserError
+from swiftroll.errors import GameError
 
 DROP_AT = 0.9
 """Rebuild the batch once no more than this share of its rows has a living player."""
@@ -112,7 +112,7 @@ class Episode:
         if not math.isfinite(np.vdot(self.senses, self.senses)):
             broken = ~np.isfinite(self.senses)
             for index in np.flatnonzero((broken & self.alive).any(axis=(1, 2))).tolist():
-                raise UserError(
+                raise GameError(
                     f"The game {self.setup.name} gave NaN or infinity for its input "
                     f"{self.game.inputs[index].name!r}, in frame {self.frame}."
                 )
@@ -123,7 +123,7 @@ class Episode:
         score = self.game.score()
         final = score[rows, courses] if isinstance(score, np.ndarray) else score
         if not np.isfinite(final).all():
-            raise UserError(f"The game {self.setup.name} gave NaN or infinity as a score.")
+            raise GameError(f"The game {self.setup.name} gave NaN or infinity as a score.")
         self.scores[self.players[rows], courses] = final
         self.alive[rows, courses] = False
         self.living -= len(rows)

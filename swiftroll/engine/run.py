@@ -78,8 +78,8 @@ class Run:
         self._best_yet = max((row.best for row in self.history), default=0.0)
         self._heat: Heat | None = None
         self._judging: _Judging | None = None
-        self._edit: dict[str, Any] = {}
-        self._commands: list[tuple[int, int, Command]] = []
+        self.edited: dict[str, Any] = {}
+        self.commands: list[tuple[int, int, Command]] = []
         self._script: deque[tuple[int, int, Command]] = deque()
 
     @property
@@ -161,7 +161,7 @@ class Run:
     def command(self, course: int, command: Command) -> None:
         """Let a person act on the game in play, on the record."""
         self.episode.game.command(course, command)
-        self._commands.append((self.episode.frame, course, command))
+        self.commands.append((self.episode.frame, course, command))
 
     def _begin(self) -> Heat:
         if self.replaying:
@@ -173,7 +173,7 @@ class Run:
             if self.generation == edited.general.change_at:
                 changes = edited.planned_change | changes
         config = self.config.changed(changes)
-        self._edit, self._commands = self.config.changes_to(config), []
+        self.edited, self.commands = self.config.changes_to(config), []
         self.config = config
         self.trainer.settings, self.trainer.task = config.trainer_settings, config.task
         general = config.general
@@ -197,7 +197,7 @@ class Run:
         exam = self.config.setup.for_exam()
         seeds = courses.unseen_courses(general.seed, general.unseen_courses)
         trials = [Trial(exam, challengers, seeds, self.workers)]
-        if self.champion and (self.champion.setup != exam or "unseen_courses" in self._edit):
+        if self.champion and (self.champion.setup != exam or "unseen_courses" in self.edited):
             trials.append(Trial(exam, self.champion.policy, seeds, self.workers))
         row = Generation(
             generation=self.generation,
@@ -209,8 +209,8 @@ class Run:
             courses=len(heat.episode.seeds),
             steps=steps,
             families=families,
-            edit=self._edit,
-            commands=self._commands,
+            edit=self.edited,
+            commands=self.commands,
         )
         rng = dict(trainer.rng.bit_generator.state)
         snapshot = Snapshot(self.generation, self.config, rng, trainer.state(), self.champion)

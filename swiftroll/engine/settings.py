@@ -77,6 +77,8 @@ class Spec:
             between = r"\s*(?:,|\.\.|\bto\b|(?<=\d)\s*[-–](?=\s*\d))\s*|\s+"
             if not value.strip():
                 raise ValueError("is empty")
+            if re.search(r"\d,0\d\d\b", value):
+                raise ValueError(f"cannot be {value[:40]}, which is ambiguous: leave out the comma")
             value = [item for item in re.split(between, value.strip("[] ")) if item]
         items = value if isinstance(value, list | tuple) else [value]
         return tuple(self._parse_one(item) for item in items)

@@ -32,6 +32,10 @@ class NewerFormatError(UserError):
     """Not damage: a newer swiftroll would read it."""
 
 
+class WriteError(UserError):
+    """The disk refused. The run is unharmed, and the same save can be tried again."""
+
+
 def stamp(kind: str) -> Data:
     return {"format": f"swiftroll-{kind}", "version": VERSION}
 
@@ -83,7 +87,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise WriteError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def write(path: Path, content: bytes) -> None:

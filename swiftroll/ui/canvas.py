@@ -124,10 +124,14 @@ def draw_scene(surface: pygame.Surface, scene: Scene[Any], game: Game, view: Vie
     return canvas
 
 
+def surface_for(scene: Scene[Any], longest_side: int) -> pygame.Surface:
+    scale = longest_side / max(scene.size)
+    return pygame.Surface([round(side * scale) for side in scene.size], depth=32)
+
+
 def render(scene: Scene[Any], game: Game, view: View, longest_side: int) -> NDArray[np.uint8]:
     """A scene as (height, width, 3) RGB bytes. It needs no display."""
-    scale = longest_side / max(scene.size)
-    surface = pygame.Surface([round(side * scale) for side in scene.size], depth=32)
+    surface = surface_for(scene, longest_side)
     draw_scene(surface, scene, game, view)
     pixels = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8)
     return pixels.reshape(surface.height, surface.width, 3).copy()

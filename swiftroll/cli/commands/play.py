@@ -1,0 +1,29 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from swiftroll.cli import options
+from swiftroll.cli.window import window
+
+
+def command(
+    what: Annotated[str | None, Argument(metavar="[WHAT]", help=options.WHAT)] = None,
+    manual: Annotated[bool, Option("--manual", help="Start by playing yourself.")] = False,
+    trainer: options.TrainerName = None,
+    seed: options.Seed = None,
+    sets: options.Sets = None,
+    out: options.Out = None,
+    loads: options.Loads = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Open the window and watch a population learn."""
+    from swiftroll import registry
+    from swiftroll.store.opening import open_run
+
+    overrides = options.overrides(trainer, seed, sets, loads)
+    with window(print if verbose else None) as bench:
+        saved, source = open_run(what or registry.playable_games()[0], overrides, out, window=True)
+        print(f"Settings from {source.label}\nSaving to {saved.path}", flush=True)
+        bench.adopt(saved, source)
+        if manual and not bench.activity.person_playing:
+            bench.toggle_manual()

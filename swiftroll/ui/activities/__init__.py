@@ -1,0 +1,1 @@
+"""What can be on stage: training, the past, a person playing, a champion."""

@@ -1,0 +1,257 @@
+"""The one main loop: hear the person, advance the workbench, draw."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+
+import pygame
+
+from swiftroll.config.source import find
+from swiftroll.engine.scene import Point
+from swiftroll.errors import GameError, UserError
+from swiftroll.ui import overlays
+from swiftroll.ui.camera import Camera
+from swiftroll.ui.hands import GAME_KEYS
+from swiftroll.ui.menu import Item, Menu
+from swiftroll.ui.page import Page
+from swiftroll.ui.panels.bottom_bar import BottomBar
+from swiftroll.ui.panels.brain import Brain
+from swiftroll.ui.panels.families import Families
+from swiftroll.ui.panels.learning import Learning
+from swiftroll.ui.panels.plot import GamePlot
+from swiftroll.ui.panels.stage import Stage
+from swiftroll.ui.panels.tiles import Tiles
+from swiftroll.ui.panels.top_bar import TopBar
+from swiftroll.ui.panels.tune import Tune
+from swiftroll.ui.pen import Hit, Pen
+from swiftroll.ui.shortcuts import shortcuts
+from swiftroll.ui.workbench import Workbench
+
+FRAME = 1 / 60
+FLAT_OUT_FRAME = 1 / 16
+HEADROOM = 0.004
+"""Of each frame, kept back for a panel that has to redraw."""
+LONGEST_STEP = 0.05
+"""A longer gap, from a sleep or a dragged window, is not caught up on."""
+TOOLTIP_SECONDS = 0.35
+
+
+class App:
+    def __init__(self, bench: Workbench, window: pygame.Window) -> None:
+        self.bench, self.window = bench, window
+        self.camera = Camera(bench.messages)
+        self.top = TopBar(bench, self._open_menu, self.toggle_keys)
+        self.bottom = BottomBar(bench, self.camera, self.record)
+        self.stage, self.brain, self.plot = Stage(bench), Brain(bench), GamePlot(bench)
+        self.tune = Tune(bench, self._open_menu)
+        self.page = Page(
+            {"top": self.top, "bottom": self.bottom, "stage": self.stage, "tiles": Tiles(bench)},
+            {
+                "brain": self.brain,
+                "tune": self.tune,
+                "plot": self.plot,
+                "learning": Learning(bench),
+                "families": Families(bench),
+            },
+        )
+        self.shortcuts = shortcuts(self)
+        self.running = True
+        self.menu: Menu | None = None
+        self.showing_keys = self._fullscreen = False
+        self.floating: list[Hit] = []
+        self._mouse: Point | None = None
+        self._mouse_moved_at = 0.0
+        self._dragging: Hit | None = None
+        self._draw_seconds = 0.005
+
+    def run(self, interrupted: Callable[[], bool] = lambda: False) -> None:
+        self.draw()
+        seconds, start = FRAME, perf_counter()
+        while self.running and not interrupted():
+            self.frame(seconds)
+            time.sleep(max(0, start + FRAME - perf_counter()))
+            # Keeping to the beat when nearly on it makes one game frame per drawn frame at 1×.
+            late = perf_counter() - start - FRAME
+            seconds = FRAME if late < FRAME / 2 else FRAME + late
+            start += seconds
+            seconds = min(seconds, LONGEST_STEP)
+        self.camera.finish()
+
+    def frame(self, seconds: float) -> None:
+        start = perf_counter()
+        for event in pygame.event.get():
+            self._guarded(self.handle, event)
+        if not self.running:
+            return
+        length = FLAT_OUT_FRAME if self.bench.flat_out else FRAME - HEADROOM
+        deadline = start + max(length - self._draw_seconds, 0.003, self._draw_seconds / 3)
+        self._guarded(self.bench.advance, seconds, deadline)
+        start = perf_counter()
+        self.draw()
+        self._guarded(self.camera.film, self.page.surface)
+        self._draw_seconds += 0.1 * (perf_counter() - start - self._draw_seconds)
+
+    def _guarded(self, action: Callable[..., object], *arguments: object) -> None:
+        try:
+            action(*arguments)
+        except GameError:
+            raise
+        except UserError as error:
+            self.bench.messages.complain(str(error))
+
+    def draw(self) -> None:
+        surface, activity = self.window.get_surface(), self.bench.activity
+        title = f"swiftroll: {activity.show.episode.setup.title}"
+        if self.window.title != title:
+            self.window.title = title
+        self.plot.refresh()
+        covered = self.menu is not None or self.showing_keys
+        width, height = activity.scene.size
+        self.page.draw(surface.size, width / height, None if covered else self._mouse)
+        surface.blit(self.page.surface, (0, 0))
+        pen, screen = Pen(surface, self.page.scale, self._mouse), self.page.box
+        overlays.draw_message(pen, screen, self.bench.messages)
+        if covered:
+            pen.hits.append(Hit("outside", screen, click=self.back))
+        if self.showing_keys:
+            overlays.draw_keys(pen, screen, self.shortcuts, activity.scene.hint, self.back)
+        if self.menu:
+            self.menu.draw(pen, screen, self._choose)
+        self.floating = pen.hits
+        hit = self._hit(lambda hit: True)
+        rested = perf_counter() - self._mouse_moved_at > TOOLTIP_SECONDS
+        if (
+            self._mouse
+            and hit
+            and hit.tip
+            and not self._dragging
+            and (rested or hit.name == "chart")
+        ):
+            overlays.draw_tooltip(pen, screen, hit.tip, self._mouse)
+        self.window.flip()
+
+    def _hit(self, wanted: Callable[[Hit], object]) -> Hit | None:
+        """The topmost under the mouse."""
+        mouse = self._mouse
+        hits = reversed(self.page.hits + self.floating) if mouse else ()
+        return next((hit for hit in hits if mouse and hit.box.holds(mouse) and wanted(hit)), None)
+
+    # Events
+
+    def handle(self, event: pygame.Event) -> None:
+        hands = self.bench.room.hands
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.quit()
+        elif event.type == pygame.KEYDOWN:
+            self._key(event)
+        elif event.type == pygame.KEYUP:
+            hands.release(event.key)
+        elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self._pointer(event)
+        elif event.type == pygame.MOUSEWHEEL and event.y:
+            if (hit := self._hit(lambda hit: hit.scroll)) and hit.scroll:
+                hit.scroll(-1 if event.y > 0 else 1)
+        elif event.type == pygame.WINDOWLEAVE:
+            self._mouse = None
+        elif event.type == pygame.DROPFILE and Path(event.file).is_dir():
+            self.bench.open(Path(event.file))
+        elif event.type == pygame.DROPFILE and event.file.endswith((".yaml", ".yml")):
+            self.bench.start(find(event.file))
+
+    def _pointer(self, event: pygame.Event) -> None:
+        # Events come in window units, which on a HiDPI screen are larger than pixels.
+        units = self.page.box.width / self.window.size[0]
+        self._mouse = mouse = (event.pos[0] * units, event.pos[1] * units)
+        self._mouse_moved_at = perf_counter()
+        on_stage = self.stage.field.holds(mouse)
+        self.bench.room.hands.point(self.stage.to_scene(mouse) if on_stage else None)
+        left = event.type != pygame.MOUSEMOTION and event.button == pygame.BUTTON_LEFT
+        if (
+            event.type == pygame.MOUSEBUTTONDOWN
+            and event.button == pygame.BUTTON_RIGHT
+            and on_stage
+        ):
+            self.stage.follow_at(mouse)
+        if event.type == pygame.MOUSEBUTTONDOWN and left:
+            self._dragging = self._hit(lambda hit: hit.click or hit.drag)
+            if self._dragging and (click := self._dragging.click):
+                self._dragging = None
+                click()
+        if (hit := self._dragging) and hit.drag:
+            done = event.type == pygame.MOUSEBUTTONUP and left
+            self._dragging = None if done else hit
+            hit.drag(mouse, done)
+
+    def _key(self, event: pygame.Event) -> None:
+        bench, name = self.bench, pygame.key.name(event.key)
+        control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)
+        confirm = event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+        if self.menu and name in ("up", "down"):
+            self.menu.move(1 if name == "down" else -1)
+        elif self.menu and confirm:
+            self._choose(self.menu.items[self.menu.selected])
+        elif confirm and bench.playing and bench.playing.out:
+            bench.playing.again()
+        elif confirm:
+            bench.messages.accept()
+        elif event.key in GAME_KEYS and bench.activity.person_playing and not control:
+            if name == "space" and bench.pace.paused:
+                bench.toggle_pause()
+            else:
+                bench.room.hands.press(event.key)
+        else:
+            prefix = "ctrl+" if control else "shift+" if event.mod & pygame.KMOD_SHIFT else ""
+            actions = {key: action for line in self.shortcuts for key, action in line.keys.items()}
+            # The character typed finds signs and digits on any keyboard layout.
+            if action := actions.get(prefix + name) or actions.get(event.unicode):
+                action()
+
+    # What buttons and keys do to the window itself
+
+    def _open_menu(self, menu: Menu) -> None:
+        self.menu, self.showing_keys = menu, False
+
+    def _choose(self, item: Item) -> None:
+        self.menu, self.floating = None, []
+        item.choose()
+
+    def back(self) -> None:
+        bench = self.bench
+        if self.menu or self.showing_keys:
+            self.menu, self.showing_keys, self.floating = None, False, []
+        elif (message := bench.messages.current) and (message.error or message.offer):
+            bench.messages.dismiss()
+        elif bench.playing:
+            bench.playing = None
+        elif bench.blinding or bench.base.show.followed:
+            bench.blinding, bench.base.show.followed = None, False
+        elif self._fullscreen:
+            self.toggle_fullscreen()
+
+    def toggle_keys(self) -> None:
+        self.menu, self.showing_keys = None, not self.showing_keys
+
+    def toggle_large_text(self) -> None:
+        self.page.large_text = not self.page.large_text
+
+    def toggle_fullscreen(self) -> None:
+        self._fullscreen = not self._fullscreen
+        if self._fullscreen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+
+    def toggle_sound(self) -> None:
+        sound = self.bench.room.sound
+        sound.toggle()
+        self.bench.messages.say("Sound is off." if sound.muted else "Sound is on.")
+
+    def record(self) -> None:
+        self.camera.toggle_recording(self.page.surface)
+
+    def screenshot(self) -> None:
+        self.camera.screenshot(self.page.surface)
+
+    def quit(self) -> None:
+        self.running = False

@@ -1,0 +1,36 @@
+"""What a sense is worth: one player's score with and without it, played on the side."""
+
+from time import perf_counter
+
+import numpy as np
+
+from swiftroll.engine.champion import in_teams
+from swiftroll.engine.episode import Episode
+from swiftroll.ui.show import Show
+
+COURSES = 8
+
+
+class Blinding:
+    def __init__(self, show: Show, row: int, inputs: frozenset[int]) -> None:
+        self.inputs = inputs
+        self.player = show.focus
+        setup = show.episode.setup.for_exam()
+        policy = in_teams(setup, show.visible.policy.frozen().select(np.array([row])))
+        self._seeing, self._blind = (Episode(setup, policy, range(COURSES)) for _ in range(2))
+        self._blind.blind = sorted(inputs)
+        self._blind.observe()
+
+    def work(self, deadline: float) -> None:
+        for episode in (self._blind, self._seeing):
+            while episode.living:
+                episode.step()
+                if perf_counter() > deadline:
+                    return
+
+    @property
+    def scores(self) -> tuple[float, float] | None:
+        """The mean with every sense, and the mean when blinded, once both are known."""
+        if self._seeing.living or self._blind.living:
+            return None
+        return float(self._seeing.scores.mean()), float(self._blind.scores.mean())

@@ -1,0 +1,56 @@
+"""A drop-down list, for the mouse or the arrow keys."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from swiftroll.engine.scene import BLUE, INK, MUTED
+from swiftroll.ui import theme
+from swiftroll.ui.layout import Box
+from swiftroll.ui.pen import SMALL, TEXT, Hit, Pen
+
+ROW = 30
+MAX_WIDTH = 720
+
+
+@dataclass(frozen=True)
+class Item:
+    label: str
+    choose: Callable[[], object]
+    note: str = ""
+    current: bool = False
+
+
+class Menu:
+    def __init__(self, items: list[Item], anchor: Box) -> None:
+        self.items = items
+        self.anchor = anchor
+        self.selected = next((place for place, item in enumerate(items) if item.current), 0)
+
+    def move(self, step: int) -> None:
+        self.selected = (self.selected + step) % len(self.items)
+
+    def draw(self, pen: Pen, screen: Box, choose: Callable[[Item], None]) -> None:
+        count = min(len(self.items), int((screen.height - 70) // ROW))
+        first = max(0, self.selected - count + 1)
+        items = self.items[first : first + count]
+        labels = min(max(pen.width_of(item.label, TEXT) for item in items), 360) + 1
+        notes = max(pen.width_of(item.note, SMALL) + 20 * bool(item.note) for item in items)
+        width = min(max(labels + notes + 34, self.anchor.width), MAX_WIDTH, screen.width - 20)
+        height = count * ROW + 10
+        box = Box(
+            min(self.anchor.x, screen.right - width - 10),
+            min(self.anchor.bottom + 4, screen.bottom - height - 10),
+            width,
+            height,
+        )
+        pen.floating_card(box)
+        pen.hits.append(Hit("menu", box, scroll=self.move))
+        for place, item in enumerate(items):
+            row = Box(box.x + 5, box.y + 5 + place * ROW, width - 10, ROW)
+            if pen.over(row) or (first + place == self.selected and not pen.over(box)):
+                pen.rect(*row, theme.CONTROL, radius=6)
+            label, y = pen.shorten(item.label, TEXT, labels), row.centre[1]
+            pen.text(label, row.x + 10, y, TEXT, BLUE if item.current else INK)
+            pen.fitted(item.note, row.x + labels + 30, y, row.width - labels - 34, MUTED)
+            pen.hits.append(Hit(item.label, row, click=partial(choose, item)))

@@ -1,0 +1,177 @@
+"""The followed player's senses, its network or table, and the action that comes of them."""
+
+import math
+from functools import partial
+from types import SimpleNamespace
+from typing import cast
+
+import numpy as np
+
+from swiftroll.engine.arrays import Floats
+from swiftroll.engine.policy import Diagram, Heatmap, Policy, Turn
+from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE, YELLOW
+from swiftroll.ui import blinding, theme
+from swiftroll.ui.layout import Box
+from swiftroll.ui.numbers import figure
+from swiftroll.ui.panels.base import Panel
+from swiftroll.ui.panels.heatmap import draw_heatmap
+from swiftroll.ui.panels.wiring import Wiring
+from swiftroll.ui.pen import SMALL, TEXT, Hit, Pen
+from swiftroll.ui.show import Show
+from swiftroll.ui.workbench import Workbench
+
+FOOTER = 20
+VALUE_WIDTH = 42
+
+
+class Brain(Panel):
+    title = "Brain"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._along: int | None = None
+        self._wiring: tuple[object, Wiring, Policy] | None = None
+
+    @property
+    def available(self) -> bool:
+        return True
+
+    @property
+    def _show(self) -> Show:
+        return self.bench.activity.show
+
+    def stamp(self) -> object:
+        show, test = self._show, self.bench.blinding
+        moment = show, show.visible.frame, show.focus, show.followed, self.bench.pace.paused
+        return moment, self._along, test, test and test.scores
+
+    def caption(self, pen: Pen, box: Box) -> None:
+        show, scene = self._show, self.bench.activity.scene
+        name = scene.player_name(show.focus)
+        if show.human is not None:
+            options = ["what it would do in your place", "in your place"]
+        elif not self.bench.project:
+            options = ["the champion"]
+        elif show.followed:
+            options = [f"{name}  ·  Esc lets go", name]
+        else:
+            name += "" if scene.opponent else ", the leader"
+            options = [f"{name}  ·  click any player to follow it", name]
+        pen.fitted(pen.first_that_fits(box.width, *options), box.x, box.centre[1], box.width)
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        show = self._show
+        episode = show.visible
+        self._footer(pen, box.inset(0, box.height - FOOTER + 4, 0, -4))
+        row = episode.row_of(show.focus)
+        if row is None:
+            pen.text("This player is out.", *box.centre, TEXT, MUTED, align="center")
+            return
+        box = box.inset(0, 0, 0, FOOTER)
+        senses = episode.senses[:, row, show.course]
+        names = [sense.name for sense in episode.game.inputs]
+        along = self._along if self._along is not None and self._along < len(names) else None
+        margin = min(max(pen.width_of(name, SMALL) for name in names), box.width / 4) + VALUE_WIDTH
+        labels, rest = box._replace(width=margin), box.inset(margin + 4, 0, 0, 0)
+        reasons = episode.policy.explain(row, senses, along)
+        pitch = min(box.height / len(names), 22 if isinstance(reasons, Heatmap) else 46)
+        self._senses(pen, labels, names, senses, pitch)
+        if isinstance(reasons, Diagram):
+            self._network(pen, rest, reasons, row, senses)
+        elif isinstance(reasons, Heatmap):
+            rest = rest.inset(12, 0, 0, 0)
+            draw_heatmap(pen, rest, reasons, episode.game.actions, names[reasons.input])
+            tip = (
+                "What each action is expected to earn, with the other inputs as they are now. "
+                "Click to look along another input (H)."
+            )
+            pen.hits.append(Hit("table", rest, tip, self.next_slice))
+
+    def next_slice(self) -> None:
+        """Look along the next input that the table uses."""
+        episode = self._show.visible
+        row = episode.row_of(self._show.focus) or 0
+        senses, count = episode.senses[:, row, self._show.course], len(episode.senses)
+        now = episode.policy.explain(row, senses, self._along and self._along % count)
+        for step in range(1, count) if isinstance(now, Heatmap) else ():
+            wanted = (cast(Heatmap, now).input + step) % count
+            there = cast(Heatmap, episode.policy.explain(row, senses, wanted))
+            if there.input == wanted and len(there.centres) > 1:
+                self._along = wanted
+                return
+
+    def _senses(self, pen: Pen, box: Box, names: list[str], senses: Floats, pitch: float) -> None:
+        test = self.bench.blinding
+        for index in range(0, len(names), math.ceil(12.5 / pitch)):
+            y = box.centre[1] + (index - (len(names) - 1) / 2) * pitch
+            line = Box(box.x - 4, y - min(pitch, 22) / 2, box.width + 6, min(pitch, 22))
+            blind = test is not None and index in test.inputs
+            if pen.over(line):
+                pen.rect(*line, theme.CONTROL, radius=4)
+            pen.fitted(
+                names[index], box.x, y, box.width - VALUE_WIDTH + 1, ORANGE if blind else MUTED
+            )
+            value = float(senses[index])
+            text = f"{value:+.2f}" if abs(value) < 9.99 else f"{max(-9999, min(value, 9999)):+.0f}"
+            pen.text(text, box.right, y, SMALL, INK, align="right")
+            if blind:
+                pen.rect(box.x, y, box.width, 1, ORANGE)
+            tip = "Click to score this player without this sense (I). Training is not affected."
+            pen.hits.append(Hit(names[index], line, tip, partial(self.bench.blind, index)))
+
+    def _network(self, pen: Pen, box: Box, diagram: Diagram, row: int, senses: Floats) -> None:
+        show, episode = self._show, self._show.visible
+        actions = episode.game.actions
+        width = min(max(pen.button_width(action) for action in actions), box.width / 3)
+        key = show, show.focus, box, pen.scale
+        if not self._wiring or self._wiring[0] != key:
+            wiring = Wiring(diagram, box.inset(0, 0, width + 8, 0), pen)
+            self._wiring = key, wiring, episode.policy.frozen().select(np.array([row]))
+        _, wiring, alone = self._wiring
+        wiring.draw(pen, diagram.values)
+        turn = SimpleNamespace(
+            frame=episode.frame, seeds=[episode.seeds[show.course]], deciding=None
+        )
+        chosen = int(alone.act(senses[:, None, None], cast(Turn, turn))[0, 0])
+        listed = list(range(len(actions))) if len(actions) * 20 <= box.height else [chosen]
+        pitch = min(box.height / len(listed), 34)
+        for place, action in enumerate(listed):
+            top = box.centre[1] + (place - len(listed) / 2) * pitch
+            pill, on = Box(box.right - width, top + 2, width, pitch - 4), action == chosen
+            pen.rect(*pill, BLUE if on else theme.CONTROL, radius=7)
+            label = pen.shorten(actions[action], TEXT, width - 6, on)
+            pen.text(
+                label, *pill.centre, TEXT, theme.DARK if on else theme.SOFT, align="center", bold=on
+            )
+
+    def _footer(self, pen: Pen, box: Box) -> None:
+        show, test = self._show, self.bench.blinding
+        y = box.centre[1]
+        scrubbing = show.tape is not None and (self.bench.pace.paused or show.scrubbed is not None)
+        if test:
+            text = "Playing with and without…"
+            if scores := test.scores:
+                name = self.bench.activity.scene.player_name(test.player)
+                both = f"{figure(scores[0])} with, {figure(scores[1])} without"
+                full = f"{name} scores {both}, over {blinding.COURSES} courses"
+                room = box.width - 120 * scrubbing
+                text = pen.first_that_fits(room, full, f"{name}: {both}") or both
+            pen.fitted(text, box.x, y, box.width, YELLOW)
+            box = box.inset(pen.width_of(text, SMALL) + 10, 0, 0, 0)
+        elif not scrubbing:
+            hints = (
+                "Click an input to blind it. Pause to scrub back.",
+                "Click an input to blind it.",
+            )
+            pen.fitted(pen.first_that_fits(box.width, *hints), box.x, y, box.width)
+        if scrubbing and show.tape and box.width > 100:
+            first, last = show.tape.first_frame, show.episode.frame
+            ago = (last - show.visible.frame) / show.episode.game.tick_rate
+            pen.text(f"−{ago:.2f} s" if ago else "now", box.right, y, SMALL, MUTED, align="right")
+            pen.slider(
+                "scrub",
+                box.inset(0, 0, 50, 0),
+                (show.visible.frame - first) / (last - first) if last > first else 1,
+                lambda position, _: show.scrub_to(first + round(position * (last - first))),
+                "Scrub through the last seconds ( , and . )",
+            )

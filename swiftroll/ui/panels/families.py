@@ -1,0 +1,119 @@
+"""Each family's share of the population over time, and the origin of one player's genes."""
+
+import numpy as np
+import pygame
+
+from swiftroll.engine.scene import BLUE, INK, ORANGE, Colour
+from swiftroll.engine.trainer import Ancestry, Family
+from swiftroll.ui import theme
+from swiftroll.ui.activities.training import Training
+from swiftroll.ui.layout import Box
+from swiftroll.ui.panels.base import Panel
+from swiftroll.ui.panels.chart import legend
+from swiftroll.ui.pen import Hit, Pen
+from swiftroll.ui.workbench import Workbench
+
+MAX_COLUMNS = 60
+GENES_HEIGHT = 38
+
+
+class Families(Panel):
+    title = "Families"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._now: tuple[object, list[Family]] = (None, [])
+        self._picture: tuple[object, pygame.Surface] | None = None
+
+    @property
+    def _training(self) -> Training:
+        assert isinstance(self.bench.base, Training)
+        return self.bench.base
+
+    @property
+    def available(self) -> bool:
+        return isinstance(self.bench.base, Training) and bool(self._families_now())
+
+    def _families_now(self) -> list[Family]:
+        if self._now[0] is not self._training.show:
+            self._now = self._training.show, self._training.run.trainer.families()
+        return self._now[1]
+
+    def stamp(self) -> object:
+        training = self._training
+        return training.show, training.show.focus, len(training.run.history)
+
+    def caption(self, pen: Pen, box: Box) -> None:
+        word = self._training.run.trainer.family_word
+        text = pen.first_that_fits(box.width, f"share of each {word}", f"by {word}")
+        pen.fitted(text, box.x, box.centre[1], box.width)
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        area = box.inset(0, 0, 0, GENES_HEIGHT)
+        pixels = pen.pixels(*area)
+        key = self._training.show, len(self._training.run.history), pixels.size
+        if not self._picture or self._picture[0] != key:
+            self._picture = key, self._shares(pixels.size)
+        pen.surface.blit(self._picture[1], pixels)
+        tip = "Time runs to the right. A family that takes over is split into its branches."
+        pen.hits.append(Hit("families", area, tip))
+        self._genes(pen, Box(box.x, area.bottom + 6, box.width, GENES_HEIGHT - 6))
+
+    def _shares(self, size: tuple[int, int]) -> pygame.Surface:
+        run = self._training.run
+        count = min(len(run.history), MAX_COLUMNS)
+        rows = [run.history[i] for i in np.linspace(0, len(run.history) - 1, count).astype(int)]
+        # A generation in which everyone is a family of one has nothing to tell.
+        columns = [row.families for row in rows if any(family.size > 1 for family in row.families)]
+        columns += [self._families_now()] * (1 if columns else 2)
+        colours = {family.number: family.colour for column in columns for family in column}
+        order = {number: place for place, number in enumerate(sorted(colours))}
+        shares = np.zeros((len(order) + 1, len(columns)))
+        for x, column in enumerate(columns):
+            for family in column:
+                shares[order[family.number] + 1, x] = family.size
+        # Where there are too many to list, those listed stand for the whole.
+        edges = size[1] * (1 - shares.cumsum(axis=0) / np.maximum(shares.sum(axis=0), 1))
+        across = np.linspace(0, size[0], len(columns))
+        picture = pygame.Surface(size, depth=32)
+        picture.fill(theme.CONTROL)
+        for number, place in order.items():
+            present = np.flatnonzero(shares[place + 1])
+            span = slice(max(present[0] - 1, 0), present[-1] + 2)
+            lower, upper = (
+                np.stack([across, edges[i]], 1)[span].tolist() for i in (place, place + 1)
+            )
+            # Branches of one family share a hue, so neighbours differ in lightness too.
+            shade = theme.mix(colours[number], theme.PAGE, (0.08, 0.42, 0.25)[place % 3])
+            pygame.draw.polygon(picture, shade, upper + lower[::-1])
+            pygame.draw.aalines(picture, theme.PANEL, False, lower)
+        return picture
+
+    def _genes(self, pen: Pen, box: Box) -> None:
+        training = self._training
+        player = training.show.focus
+        ancestry = training.run.trainer.ancestry(player)
+        name = training.scene.player_name(player)
+        words, strip = box._replace(height=16), box.inset(0, 20, 0, 0)
+        if ancestry is None:
+            kept = training.show.veterans[player]
+            about = "was kept unchanged" if kept else "has no parents on record"
+            pen.fitted(f"{name} {about}", box.x, words.centre[1], box.width)
+            own: Colour = tuple(training.show.colours[player].tolist())
+            pen.rect(*strip, theme.mix(own, theme.PANEL, 0.35), radius=2)
+            return
+        parents = [
+            (f"parent {parent + 1}", colour)
+            for parent, colour in zip(ancestry.parents, (BLUE, ORANGE), strict=False)
+        ]
+        legend(pen, words, [*parents, (f"{ancestry.mutated.sum()} mutated", INK)])
+        pen.surface.blit(_strip(ancestry, pen.pixels(*strip).size), pen.pixels(*strip))
+        tip = f"The genes of {name}, by the parent that gave each. White ones mutated."
+        pen.hits.append(Hit("genes", box, tip))
+
+
+def _strip(ancestry: Ancestry, size: tuple[int, int]) -> pygame.Surface:
+    palette = np.array([theme.mix(colour, theme.PANEL, 0.3) for colour in (BLUE, ORANGE)], np.uint8)
+    genes = np.repeat(palette[ancestry.from_second.astype(int)][:, None], 3, axis=1)
+    genes[ancestry.mutated, :2] = INK
+    return pygame.transform.scale(pygame.surfarray.make_surface(genes), size)

@@ -1,0 +1,96 @@
+"""The learning chart: scores by generation, with a mark at every edit."""
+
+import numpy as np
+
+from swiftroll.config.writer import describe
+from swiftroll.engine.arrays import Floats
+from swiftroll.engine.history import Generation
+from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
+from swiftroll.store.record import Origin
+from swiftroll.ui import theme
+from swiftroll.ui.activities.training import Past
+from swiftroll.ui.layout import Box
+from swiftroll.ui.numbers import figure
+from swiftroll.ui.panels.base import Panel
+from swiftroll.ui.panels.chart import Chart, legend
+from swiftroll.ui.pen import Hit, Pen
+from swiftroll.ui.workbench import Workbench
+
+SERIES = {"best": BLUE, "median": MUTED, "unseen": YELLOW}
+
+
+class Learning(Panel):
+    title = "Learning"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._rows: list[Generation] = []
+        self._table: Floats = np.empty((0, len(SERIES)))
+        self._edits: list[int] = []
+
+    @property
+    def _origin(self) -> Origin | None:
+        assert self.bench.project
+        return self.bench.project.saved.archive.record.header.origin
+
+    def stamp(self) -> object:
+        project, base = self.bench.project, self.bench.base
+        assert project
+        watched = base.watched if isinstance(base, Past) else None
+        return project, len(project.saved.archive.record.rows), watched, self._coming_edit()
+
+    def _coming_edit(self) -> int | None:
+        """The generation of an edit that is not on the record yet."""
+        assert self.bench.project
+        run = self.bench.project.saved.run
+        return run.generation + 1 if run.pending else run.generation if run.edited else None
+
+    def caption(self, pen: Pen, box: Box) -> None:
+        entries = list(SERIES.items())
+        entries += [("original", PURPLE)] if self._origin else []
+        entries += [("ceiling", GREEN)] if self.bench.base.show.episode.setup.ceiling else []
+        legend(pen, box, entries)
+
+    def _catch_up(self, rows: list[Generation]) -> None:
+        """Only new generations are read, so that a long run draws as fast as a short one."""
+        if rows is not self._rows:
+            self._rows, self._table, self._edits = rows, self._table[:0], []
+        if fresh := rows[len(self._table) :]:
+            numbers = [[getattr(row, name) for name in SERIES] for row in fresh]
+            self._table = np.concatenate([self._table, numbers])
+            self._edits += [row.generation for row in fresh if row.edit]
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        assert self.bench.project
+        self._catch_up(self.bench.project.saved.archive.record.rows)
+        table, ceiling = self._table, self.bench.base.show.episode.setup.ceiling
+        original = np.array(self._origin.unseen if self._origin else [])
+        everything = np.concatenate([table.ravel(), original, [0, ceiling or 0]])
+        coming = self._coming_edit()
+        last = max(len(table), len(original), coming or 0)
+        chart = Chart(pen, box, last, everything.min(), everything.max(), "generation")
+        for generation in {*self._edits[-200:], *([coming] if coming else [])}:
+            chart.marker(generation, theme.mix(theme.PANEL, ORANGE, 0.5))
+            pen.arrow(chart.x(generation), chart.area.y, 1, ORANGE)
+        if isinstance(self.bench.base, Past):
+            chart.marker(self.bench.base.watched, INK)
+        if ceiling:
+            chart.dashes(ceiling, GREEN)
+        chart.line(original, PURPLE)
+        for column, colour in enumerate(SERIES.values()):
+            chart.line(table[:, column], colour)
+        if generation := chart.hovered(len(table)) or 0:
+            chart.marker(generation, theme.SOFT)
+            for value, colour in zip(table[generation - 1], SERIES.values(), strict=True):
+                pen.circle(chart.x(generation), chart.y(value), 4, colour)
+            pen.hits.append(Hit("chart", box, self._readout(self._rows[generation - 1], original)))
+
+    def _readout(self, row: Generation, original: Floats) -> str:
+        lines = [
+            f"Generation {row.generation:,}",
+            f"best {figure(row.best)}, median {figure(row.median)}",
+            f"on unseen courses {figure(row.unseen)}",
+        ]
+        if row.generation <= len(original):
+            lines.append(f"the original, on unseen courses {figure(original[row.generation - 1])}")
+        return "\n".join([*lines, describe(row.edit)] if row.edit else lines)

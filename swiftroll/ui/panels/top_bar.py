@@ -1,0 +1,129 @@
+"""Switching game, preset, trainer and run."""
+
+from collections.abc import Callable
+from functools import partial
+
+from swiftroll import registry
+from swiftroll.config.source import find, presets, summary
+from swiftroll.engine.scene import INK, MUTED
+from swiftroll.errors import UserError
+from swiftroll.store.archive import recent_runs
+from swiftroll.store.record import peek
+from swiftroll.ui.activities.training import Training
+from swiftroll.ui.layout import Box
+from swiftroll.ui.menu import Item, Menu
+from swiftroll.ui.panels.base import Part
+from swiftroll.ui.pen import SMALL, Hit, Pen
+from swiftroll.ui.workbench import Workbench
+
+MAX_GAME_BUTTONS = 4
+
+
+class TopBar(Part):
+    def __init__(
+        self, bench: Workbench, open_menu: Callable[[Menu], None], show_keys: Callable[[], None]
+    ) -> None:
+        super().__init__(bench)
+        self._open_menu = open_menu
+        self._show_keys = show_keys
+        self._anchors: dict[str, Box] = {}
+
+    def stamp(self) -> object:
+        project = self.bench.project
+        return project, project and project.editor.source.path
+
+    def open(self, name: str) -> None:
+        lists = {"game": self._games, "preset": self._presets, "trainer": self._trainers}
+        items = lists.get(name, self._runs)()
+        self._open_menu(Menu(items, self._anchors.get(name, Box(10, 10, 0, 32))))
+
+    def _start(self, name: str) -> None:
+        self.bench.start(find(name))
+
+    def _games(self) -> list[Item]:
+        now = self.bench.base.show.episode.setup.name
+        return [
+            Item(registry.game(name).title or name, partial(self._start, name), current=name == now)
+            for name in registry.playable_games()
+        ]
+
+    def _presets(self) -> list[Item]:
+        now = self.bench.project.editor.source.name if self.bench.project else None
+        games = registry.playable_games()
+        return [
+            Item(name, partial(self._start, name), summary(path), name == now)
+            for name, path in sorted(presets().items(), key=lambda pair: pair[0] not in games)
+        ]
+
+    def _trainers(self) -> list[Item]:
+        now = self.bench.config.general.trainer if self.bench.config else None
+        switch = self.bench.switch_trainer
+        return [
+            Item(registry.trainer(name).title or name, partial(switch, name), name, name == now)
+            for name in registry.TRAINERS.names()
+        ]
+
+    def _runs(self) -> list[Item]:
+        now = self.bench.project.saved.path.resolve() if self.bench.project else None
+        items = []
+        for path in recent_runs(200):
+            settings = peek(path)
+            note = f"{settings.get('game')}, {settings.get('trainer')}, seed {settings.get('seed')}"
+            items.append(
+                Item(path.name, partial(self.bench.open, path), note, path.resolve() == now)
+            )
+        if not items:
+            raise UserError("There are no runs in ./runs. Drop a run's folder here to open it.")
+        return items
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        base, project = self.bench.base, self.bench.project
+        x, y = box.x, box.centre[1]
+
+        def button(label: str, click: Callable[[], object], tip: str, *, on: bool = False) -> None:
+            nonlocal x
+            place = Box(x, box.y, min(pen.button_width(label) + 6, 130), box.height)
+            pen.button(place, label, click, tip, on=on)
+            x = place.right + 6
+
+        def menu(name: str, label: str, tip: str) -> None:
+            nonlocal x
+            place = Box(x, box.y, min(pen.button_width(label) + 14, 210), box.height)
+            pen.button(place, label, partial(self.open, name), tip, menu=True)
+            self._anchors[name], x = place, place.right + 6
+
+        pen.text("swiftroll", x + 4, y, 19, INK, bold=True)
+        x += 104
+        games = self._games()
+        if len(games) <= MAX_GAME_BUTTONS and box.width >= 700 + 100 * len(games) - 6:
+            self._anchors["game"] = Box(x, box.y, 0, box.height)
+            for game in games:
+                stay = game.current and project is not None
+                button(
+                    game.label,
+                    (lambda: None) if stay else game.choose,
+                    "Switch game (G)",
+                    on=game.current,
+                )
+            x += 10
+        else:
+            menu("game", base.show.episode.setup.title, "Switch game (G)")
+        trainer = (
+            base.run.trainer.title or base.run.config.general.trainer
+            if isinstance(base, Training)
+            else "train"
+        )
+        menu("trainer", trainer[:1].upper() + trainer[1:], "Start again with another trainer (T)")
+        menu("preset", "Presets", "Lessons and other configs (L)")
+        menu("run", "Runs", "Open an earlier run (O)")
+        keys = Box(box.right - 34, box.y, 34, box.height)
+        pen.button(keys, "?", self._show_keys, "All keys (?)")
+        if project:
+            label, seed = project.editor.source.label, project.saved.run.config.general.seed
+            place = Box(x, box.y, keys.x - x - 10, box.height)
+            full = f"{label}  ·  seed {seed}  ·  saved in {project.saved.path}"
+            text = pen.first_that_fits(place.width, full, f"{label}  ·  seed {seed}", label)
+            name = project.editor.source.path.name if project.editor.source.path else label
+            text = text or pen.shorten(name, SMALL, place.width)
+            pen.text(text, place.right, y, SMALL, MUTED, align="right")
+            pen.hits.append(Hit("source", place, full.replace("  ·  ", "\n")))

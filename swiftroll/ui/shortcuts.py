@@ -1,0 +1,86 @@
+"""Every key, in one table that also fills the `?` overlay."""
+
+import random
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from swiftroll.ui.pace import SPEEDS
+
+if TYPE_CHECKING:
+    from swiftroll.ui.app import App
+
+Action = Callable[[], object]
+
+
+class Shortcut(NamedTuple):
+    label: str
+    meaning: str
+    keys: dict[str, Action]
+    """By pygame's name for the key, after `ctrl+` or `shift+`."""
+
+
+def shortcuts(app: "App") -> list[Shortcut]:
+    bench, tune = app.bench, app.tune
+
+    def one(key: str, meaning: str, action: Action, *others: str) -> Shortcut:
+        return Shortcut(key.title(), meaning, dict.fromkeys((key, *others), action))
+
+    def pair(
+        label: str, meaning: str, back: str, on: str, move: Callable[[int], object]
+    ) -> Shortcut:
+        return Shortcut(label, meaning, {on: partial(move, 1), back: partial(move, -1)})
+
+    def blind_next() -> None:
+        last = max(bench.blinding.inputs) if bench.blinding else -1
+        bench.blinding = None
+        if last + 1 < len(bench.activity.show.episode.senses):
+            bench.blind(last + 1)
+
+    speeds: dict[str, Action] = {
+        str(key): partial(bench.set_speed, speed) for key, speed in enumerate(SPEEDS, 1)
+    }
+    return [
+        Shortcut("P, Space", "Pause", dict.fromkeys(("p", "space"), bench.toggle_pause)),
+        pair(",  and  .", "Scrub back, step forward", ",", ".", bench.step),
+        Shortcut("1 to 5", ", ".join(SPEEDS), speeds),
+        one("n", "Next generation", lambda: bench.activity.skip()),
+        one("r", "Restart as a new run", bench.restart),
+        one(
+            "shift+r",
+            "Restart with a new seed",
+            lambda: bench.restart({"seed": random.randrange(10**6)}),
+        ),
+        pair("[  and  ]", "A generation earlier, later", "[", "]", app.bottom.shift),
+        one("end", "Back to the live run", partial(bench.rewind, sys.maxsize)),
+        one("m", "Play yourself, or stop", bench.toggle_manual),
+        one("shift+m", "Take over from the leader", bench.take_over),
+        one("c", "Race the champion", bench.race),
+        pair(
+            "J  and  K",
+            "Follow another player",
+            "j",
+            "k",
+            lambda step: bench.base.show.follow_next(step),
+        ),
+        one("i", "Blind the next input", blind_next),
+        one("h", "Another slice of the table", app.brain.next_slice),
+        Shortcut("Esc", "Close, or let go", {"escape": app.back}),
+        one("q", "Quit; the run is saved", app.quit, "ctrl+q"),
+        one("g", "Switch game", partial(app.top.open, "game")),
+        one("t", "Switch trainer", partial(app.top.open, "trainer")),
+        one("l", "Lessons and presets", partial(app.top.open, "preset")),
+        one("o", "Open an earlier run", partial(app.top.open, "run")),
+        pair("Up, Down", "Choose a setting", "up", "down", tune.select),
+        pair("Left, Right", "Change it", "left", "right", tune.nudge),
+        pair("PgUp, PgDn", "More settings", "page up", "page down", tune.turn_page),
+        one("ctrl+s", "Save to YAML", bench.save_yaml),
+        one("tab", "Switch panel", app.page.next_tab),
+        one("v", "Record a GIF", app.record),
+        one("x", "Save a screenshot", app.screenshot, "f12"),
+        one("u", "Sound on or off", app.toggle_sound),
+        one("b", "Larger text", app.toggle_large_text),
+        one("f", "Fullscreen", app.toggle_fullscreen, "f11"),
+        one("?", "This list", app.toggle_keys, "shift+/", "/", "f1"),
+    ]

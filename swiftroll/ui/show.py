@@ -1,0 +1,85 @@
+"""An episode as the window presents it: which course is on stage, and who is followed."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swiftroll.engine.arrays import Bools
+from swiftroll.engine.episode import Episode
+from swiftroll.engine.game import Command
+from swiftroll.engine.scene import Point, View
+from swiftroll.ui.tape import Tape
+
+
+class Show:
+    """Players are known by number here. A View turns them into the game's rows."""
+
+    def __init__(
+        self,
+        episode: Episode,
+        colours: NDArray[np.uint8],
+        veterans: Bools,
+        commands: list[tuple[int, int, Command]] | None = None,
+        human: int | None = None,
+    ) -> None:
+        self.episode = episode
+        self.colours = colours
+        self.veterans = veterans
+        self.commands = [] if commands is None else commands
+        self.human = human
+        self.course = 0
+        self.focus = human or 0
+        self.followed = False
+        """The focus was chosen by a click. Otherwise it is the leader."""
+        self.age = 0.0
+        """Seconds on stage."""
+        self.tape = Tape(episode, self.commands) if episode.game.copyable else None
+        self.scrubbed: Episode | None = None
+
+    @property
+    def visible(self) -> Episode:
+        return self.scrubbed or self.episode
+
+    @property
+    def focus_alive(self) -> bool:
+        row = self.visible.row_of(self.focus)
+        return row is not None and bool(self.visible.alive[row, self.course])
+
+    def follow(self, player: int) -> None:
+        self.focus, self.followed = player, True
+
+    def follow_next(self, step: int) -> None:
+        episode = self.visible
+        players = episode.players[episode.alive[:, self.course]]
+        if len(players):
+            self.follow(int(players[(np.searchsorted(players, self.focus) + step) % len(players)]))
+
+    def find_leader(self) -> None:
+        """Once the focus is out, move to whoever is alive on most courses, on a living course."""
+        episode = self.visible
+        if self.focus_alive or self.human is not None or episode.over or self.scrubbed:
+            return
+        if not episode.alive[:, self.course].any():
+            self.course = int(episode.alive.sum(axis=0).argmax())
+        strength = episode.alive.sum(axis=1) * episode.alive[:, self.course]
+        self.focus, self.followed = int(episode.players[strength.argmax()]), False
+
+    def scrub_to(self, frame: int) -> None:
+        if self.tape:
+            frame = max(frame, self.tape.first_frame)
+            if frame >= self.episode.frame:
+                self.scrubbed = None
+            elif frame != self.visible.frame:
+                self.scrubbed = self.tape.at(frame)
+
+    def view(self, pointer: Point | None = None) -> View:
+        episode = self.visible
+        row = episode.row_of(self.focus)
+        return View(
+            self.course,
+            episode.alive[:, self.course],
+            self.colours[episode.players],
+            self.veterans[episode.players],
+            row or 0,
+            None if self.human is None else row,
+            pointer,
+        )

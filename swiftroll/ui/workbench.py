@@ -1,0 +1,266 @@
+"""The window's state, and all that a person can do with it. Nothing here draws."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from swiftroll.config.resolve import entries_of
+from swiftroll.config.source import Source, find
+from swiftroll.config.writer import describe
+from swiftroll.engine.champion import Champion
+from swiftroll.engine.config import Config
+from swiftroll.errors import UserError
+from swiftroll.store import champions
+from swiftroll.store.archive import is_run
+from swiftroll.store.files import WriteError
+from swiftroll.store.opening import open_run, source_of
+from swiftroll.store.saved_run import SavedRun
+from swiftroll.ui.activities.base import Activity, Room
+from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeover
+from swiftroll.ui.activities.training import Past, Training
+from swiftroll.ui.activities.watching import Watching
+from swiftroll.ui.blinding import Blinding
+from swiftroll.ui.editor import Editor
+
+
+class Project:
+    """An open run."""
+
+    def __init__(self, room: Room, saved: SavedRun, source: Source) -> None:
+        self.saved = saved
+        self.editor = Editor(saved, source)
+        self.live = Training(room, saved.run)
+
+
+class Workbench:
+    base: Training | Watching
+    """What is on stage unless a person is playing."""
+
+    def __init__(self, log: Callable[[str], None] | None = None) -> None:
+        self.room = Room()
+        self.pace, self.messages = self.room.pace, self.room.messages
+        self.project: Project | None = None
+        self.playing: Playing | None = None
+        self.blinding: Blinding | None = None
+        self._log = log
+        self._music: str | None = None
+
+    @property
+    def activity(self) -> Activity:
+        return self.playing or self.base
+
+    @property
+    def config(self) -> Config | None:
+        """The settings that an edit would change."""
+        if isinstance(self.base, Past) and self.project:
+            return self.project.saved.archive.config_after(self.base.watched)
+        return self.project.saved.run.upcoming if self.project else None
+
+    def advance(self, seconds: float, deadline: float) -> None:
+        if self.project:
+            if changes := self.project.editor.poll():
+                self.edit(changes, remember=False)
+            if notices := self.project.saved.notices:
+                self.messages.complain(" ".join(notices))
+                notices.clear()
+        music = self.base.run.config.general.music if isinstance(self.base, Training) else ""
+        if music != self._music:
+            self._music = music
+            self.room.sound.set_music(music)
+        if self.blinding:
+            now = perf_counter()
+            self.blinding.work(deadline if self.pace.paused else (now + deadline) / 2)
+        try:
+            self.activity.advance(seconds, deadline)
+        except WriteError as error:
+            self.pace.paused = True
+            raise WriteError(f"{error} Training is paused, and the last save is whole.") from None
+
+    @property
+    def flat_out(self) -> bool:
+        return self.activity.speed == math.inf
+
+    # Runs
+
+    def adopt(self, saved: SavedRun, source: Source) -> None:
+        """Put a run on stage, once the one before it is safely saved."""
+        try:
+            project = Project(self.room, saved, source)
+            self.close()
+        except BaseException:
+            saved.close()
+            raise
+        saved.run.trainer.log = self._log
+        self.project = project
+        self._stage(project.live)
+        if project.live.scene.opponent:
+            self.pace.speed = "1×" if project.live.person_playing else self.pace.speed
+
+    def watch(self, champion: Champion, course: int) -> None:
+        self._stage(Watching(self.room, champion, course))
+        self.pace.speed = "1×"
+
+    def close(self) -> None:
+        if self.project:
+            self.project.saved.save()
+            self.project.saved.close()
+
+    def start(self, source: Source) -> None:
+        saved = SavedRun.create(source.load(window=True), None, source.name)
+        borrowed = source.path is not None and is_run(source.path.parent)
+        self._switch(saved, source_of(saved) if borrowed else source)
+
+    def open(self, folder: Path) -> None:
+        if not self.project or folder.resolve() != self.project.saved.path.resolve():
+            self._switch(*open_run(folder))
+
+    def _switch(self, saved: SavedRun, source: Source) -> None:
+        left = self.project.saved if self.project else None
+        was_opponent = self.base.scene.opponent
+        self.adopt(saved, source)
+        if was_opponent and not self.base.scene.opponent:
+            self.pace.speed = "Auto"
+        if left and left.run.history:
+            self.messages.say(f"The run before is saved in {left.path}. Runs opens it again.")
+        else:
+            self.messages.dismiss()
+
+    def _stage(self, activity: Training | Watching) -> None:
+        self.base, self.playing, self.blinding = activity, None, None
+        self.pace.paused = False
+
+    def restart(self, changes: dict[str, Any] | None = None) -> None:
+        """A new run with the settings as they are now."""
+        if self.project:
+            self.start(self.project.editor.source.with_overrides(entries_of(changes or {}, "Tune")))
+        elif isinstance(self.base, Watching):
+            self.watch(self.base.champion, self.base.course)
+
+    def switch_trainer(self, name: str) -> None:
+        source = self.project.editor.source if self.project else None
+        if source is None or (source.path and is_run(source.path.parent)):
+            # A run's own config pins everything, such as a population that suits one trainer only.
+            setup = self.base.show.episode.setup
+            argument = (
+                f":{getattr(setup.rules, setup.kind.argument)}" if setup.kind.argument else ""
+            )
+            source = find(setup.name + argument)
+        self.start(source.with_overrides(entries_of({"trainer": name}, "Trainer")))
+
+    # Settings
+
+    def edit(self, changes: dict[str, Any], *, remember: bool = True) -> None:
+        """Apply from the next generation, branch off if that is in the past, or offer a restart."""
+        project, config = self.project, self.config
+        if project is None or config is None:
+            return
+        if stuck := config.needs_restart(changes):
+            text = f"{describe({key: changes[key] for key in stuck})} needs a new population."
+            self.messages.offer(text, "Restart", lambda: self.restart(changes))
+        elif isinstance(self.base, Past):
+            generation = self.base.watched
+            overrides = entries_of(changes, "Tune")
+            branch = SavedRun.fork(project.saved.archive, generation, None, overrides)
+            self.adopt(branch, source_of(branch))
+            self.messages.say(
+                f"A new run branches off after generation {generation}, with {describe(changes)}. "
+                f"The original is whole in {project.saved.path}."
+            )
+        elif applied := project.saved.edit(changes):
+            if remember:
+                project.editor.remember(applied)
+            self.messages.say(f"From generation {project.live.generation + 1}: {describe(applied)}")
+
+    def save_yaml(self) -> None:
+        if self.project:
+            self.messages.say(f"Saved to {self.project.editor.save()}")
+
+    def rewind(self, generation: int) -> None:
+        """Watch a past generation. One that is not yet on the record means the live run."""
+        if not self.project:
+            return
+        saved, live = self.project.saved, self.project.live
+        if generation > len(saved.archive.record.rows):
+            self._stage(live)
+            return
+
+        def caught_up() -> None:
+            if self.base is past:
+                self._stage(live)
+                if not past.differs:
+                    self.messages.say("The replay matched the record. This is the live run again.")
+
+        past = Past(self.room, saved.archive, max(generation, 1), caught_up)
+        self._stage(past)
+
+    # Playing and looking
+
+    def toggle_manual(self) -> None:
+        base = self.base
+        if self.playing:
+            self.playing = None
+        elif not base.scene.opponent:
+            if isinstance(base, Training):
+                self._play(Playing(self.room, among_ghosts(base.show, base.run.heat.policy)))
+            else:
+                self.race()
+        elif isinstance(base, Past):
+            raise UserError("The past cannot be played. Press End for the live run.")
+        else:
+            base.manual = not base.person_playing
+            self.pace.speed, self.pace.paused = "1×" if base.manual else self.pace.speed, False
+            self.messages.say(base.scene.hint if base.manual else "The computer has taken over.")
+
+    def take_over(self) -> None:
+        show = self.base.show
+        if self.playing or self.base.scene.opponent:
+            self.toggle_manual()
+        elif not show.tape or not show.focus_alive:
+            raise UserError("There is nobody to take over from here. M plays from the start.")
+        else:
+            self._play(Playing(self.room, takeover(show)))
+
+    def race(self) -> None:
+        if isinstance(self.playing, Race):
+            self.playing = None
+            return
+        base, show = self.base, self.base.show
+        champion = base.champion if isinstance(base, Watching) else base.run.champion
+        if champion is None and champions.shipped(show.episode.setup.name):
+            champion = champions.load(champions.shipped(show.episode.setup.name) or "")
+            self.messages.say("This run has no champion yet, so you race the one that ships.")
+        if champion is None:
+            raise UserError("There is no champion to race until the first generation is judged.")
+        course = show.episode.seeds[show.course]
+        self._play(Race(self.room, champion, course, opponent=base.scene.opponent))
+
+    def _play(self, playing: Playing) -> None:
+        self.playing, self.pace.paused = playing, False
+
+    def toggle_pause(self) -> None:
+        self.pace.paused = not self.pace.paused
+
+    def set_speed(self, speed: str) -> None:
+        self.pace.speed, self.pace.paused = speed, False
+
+    def step(self, frames: int) -> None:
+        """Pause, and move a frame on or back."""
+        activity = self.activity
+        show = activity.show
+        self.pace.paused = True
+        if frames < 0 or show.scrubbed:
+            show.scrub_to(show.visible.frame + frames)
+        elif activity.finished:
+            activity.skip()
+        else:
+            activity.step()
+            show.find_leader()
+
+    def blind(self, sense: int) -> None:
+        """Take a sense away from the followed player, or give it back."""
+        show = self.activity.show
+        inputs = (self.blinding.inputs if self.blinding else frozenset()) ^ {sense}
+        row = show.visible.row_of(show.focus)
+        self.blinding = Blinding(show, row, inputs) if inputs and row is not None else None

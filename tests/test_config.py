@@ -1,0 +1,211 @@
+"""Config files and `--set` as people really write them."""
+
+import contextlib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import GAMES
+
+from swiftroll.config import reader, watch, writer
+from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.config.source import Source, find, presets
+from swiftroll.errors import UserError
+from swiftroll.paths import CONFIGS
+
+CLEAN = "# Réglages\ngame: rapidroll\npopulation: 100\nga:\n  mutation_chance: 0.5  # half\n"
+
+
+def load(content):
+    Path("mine.yaml").write_bytes(content.encode() if isinstance(content, str) else content)
+    return find("mine.yaml").load()
+
+
+def from_file(key, text):
+    section, _, name = key.rpartition(".")
+    line = f"{section}:\n  {name}: {text}" if section else f"{name}: {text}"
+    return load(f"game: rapidroll\n{line}\n")
+
+
+def from_set(key, text):
+    return find("rapidroll").with_overrides(reader.parse_assignments([f"{key}={text}"])).load()
+
+
+either_way = pytest.mark.parametrize("read", [from_file, from_set])
+
+
+@either_way
+@pytest.mark.parametrize(
+    ("key", "text", "value"),
+    [
+        ("ga.mutation_range", "1e-3", 0.001),
+        ("population", "1.0e3", 1000),
+        ("seed", "08", 8),
+        ("seed", "010", 10),
+        ("seed", "9007199254740991", 9007199254740991),
+        ("population", '"250"', 250),
+        ("population", "1,000", 1000),
+        ("population", "1_000", 1000),
+        ("ga.mutation_chance", ".75", 0.75),
+        ("ga.mutation_chance", "75%", 0.75),
+        ("ga.mutation_chance", "75 %", 0.75),
+        ("ga.mutation_chance", "0,75", 0.75),
+        ("ga.mutation_chance", "0,750", 0.75),
+        ("ga.mutation_chance", "7%", 0.07),
+        ("courses", "3", (3,)),
+        ("courses", "2-12", (2, 12)),
+        ("courses", "2..12", (2, 12)),
+        ("courses", "[2, 12]", (2, 12)),
+        ("network.hidden", "64,64", (64, 64)),
+        ("network.hidden", "[]", ()),
+        ("network.activation", "ReLU", "relu"),
+        ("ga.crossover", "One-Point", "one_point"),
+        ("fresh_courses", "No", False),
+        ("trainer", "Q-Learning", "qlearning"),
+    ],
+)
+def test_a_value_means_what_a_person_reads(read, key, text, value):
+    assert read(key, text).values[key] == value
+
+
+@either_way
+@pytest.mark.parametrize(
+    ("key", "text", "words"),
+    [
+        ("ga.mutation_chance", "75", "write 0.75 or 75%"),
+        ("ga.mutation_range", "1,000", "ambiguous"),
+        ("population", "1.000", "ambiguous"),
+        ("courses", "1,000", "courses"),
+        ("ga.mutation_range", ".nan", "from 0 to 100"),
+        ("ga.mutation_range", ".inf", "from 0 to 100"),
+        ("ga.mutation_range", "1e99", "from 0 to 100"),
+        ("population", "-5", "from 1 to 100,000"),
+        ("population", "", "from 1 to 100,000"),
+        ("population", "12.5", "whole number"),
+        ("population", "1000000000", "to 100,000"),
+        ("network.hidden", "[1000000]", "to 1,024"),
+        ("network.hidden", "[1024, 1024, 1024]", "limit"),
+        ("network.hidden", "", "is empty"),
+        ("network.readout", "keys", "this game has 3"),
+        ("courses", "12-2", "rising range"),
+        ("population", "2", "population is 2, but ga.keep_best"),
+        ("ga.keep_best", "300", "population is 250, but ga.keep_best"),
+        ("ga.mutaton_chance", "0.5", "Did you mean ga.mutation_chance"),
+        ("mutation_chance", "0.5", "Did you mean ga.mutation_chance"),
+        ("ga.population", "50", "Did you mean population"),
+        ("trainer", "gaa", "Did you mean ga"),
+        ("change", "seed=3", "cannot change"),
+        ("change", "population=many", "population cannot be many"),
+    ],
+)
+def test_a_bad_value_is_refused_with_its_place_and_cause(read, key, text, words):
+    with pytest.raises(UserError, match=r"mine.yaml, line \d|--set") as refusal:
+        read(key, text)
+    assert words in str(refusal.value)
+
+
+def test_names_may_be_spelt_freely():
+    config = load("Game: Rapid-Roll\nPopulation: 100\nGA:\n  Mutation Chance: 50%\n")
+    assert config.values == load(CLEAN).values
+    assert find("tower_defense").load().general.game == "towerdefense"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.rstrip().encode(),
+        f"---\n{CLEAN}rules:\n".encode(),
+    ],
+)
+def test_files_as_editors_save_them_are_read_and_patched_alike(content):
+    assert load(content).values == load(CLEAN).values
+    changes = {"ga.mutation_chance": 0.1, "ga.keep_best": 3, "rules.start_speed": 7.0, "seed": 4}
+    assert load(writer.patch(content, changes)).values == load(CLEAN).values | changes
+
+
+BOMB = "game: rapidroll\na: &a [x, x]\n" + "".join(
+    f"{after}: &{after} [{', '.join([f'*{before}'] * 9)}]\n"
+    for before, after in zip("abcdefghijk", "bcdefghijkl", strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("game: rapidroll\nseed: 1\n\nSeed: 2\n", "line 2 and on line 4"),
+        ("game: rapidroll\nga.keep_best: 1\nga:\n  keep_best: 2\n", "line 2 and on line 4"),
+        ("game: rapidroll\nga:\n\tkeep_best: 2\n", "line 3: there is a tab"),
+        ("game: rapidroll\npopulation 100\nseed: 1\n", "line 2: a colon"),
+        ("game: rapidroll\npopulation:100\n", "line 2: a colon"),
+        ("game: rapidroll\nga:\n  keep_best 2\n  keep_worst: 2\n", "line 4: a colon is missing"),
+        ("game: rapidroll\nga:\n  keep_best 2\n", "colon"),
+        ("game: rapidroll\n# é\n".encode("cp1252"), "line 2: this is not UTF-8"),
+        ("population: 10\n", "names no game"),
+        ("", "is empty"),
+        pytest.param("#" * 200_000, "limit is 100,000", id="huge"),
+        pytest.param("a: " + "[" * 20_000, "nested", id="deep"),
+        pytest.param(BOMB, "nested too deeply", id="aliases"),
+        ("game: rapidroll\nga: &ga\n  keep_best: *ga\n", "nested too deeply"),
+    ],
+)
+def test_a_broken_file_is_explained(content, words):
+    with pytest.raises(UserError, match="mine.yaml") as refusal:
+        load(content)
+    assert words in str(refusal.value)
+
+
+@given(
+    st.integers(0, len(CLEAN)), st.integers(0, 8), st.text("ab1 :-,[]{}&*!#'\"%\t\n?|", max_size=6)
+)
+def test_no_edit_of_a_file_crashes_the_reader(at, cut, typed):
+    with contextlib.suppress(UserError):
+        assert load(CLEAN[:at] + typed + CLEAN[at + cut :]).general.game == "rapidroll"
+
+
+@given(st.integers(11, 5000), st.floats(0, 1).map(lambda x: round(x, 9)), st.text(max_size=20))
+def test_a_written_config_reads_back_the_same(population, chance, music):
+    values = {"game": "rapidroll", "population": population, "ga.mutation_chance": chance}
+    config = resolve(entries_of(values | {"music": music}, ""))
+    assert load(writer.render(config, "")).values == config.values
+
+
+def test_patching_keeps_comments_and_layout():
+    patched = writer.patch(CLEAN.encode(), {"ga.mutation_chance": 0.25, "population": 80})
+    assert patched.decode() == CLEAN.replace("0.5", "0.25").replace("100", "80")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_shipped_configs_are_the_defaults(game):
+    """After a change to any default: python tests/write_configs.py"""
+    expected = writer.render_for_editing(entries_of({"game": game}, ""))
+    assert (CONFIGS / f"{game}.yaml").read_text("utf-8") == expected
+
+
+def test_every_preset_loads():
+    assert {find(name).load().general.game for name in presets()} == set(GAMES)
+
+
+def test_a_local_config_hides_the_packaged_one():
+    assert find("rapidroll").installed
+    Path("configs").mkdir()
+    Path("configs/rapidroll.yaml").write_text("population: 33\n")
+    assert find("RapidRoll").load().general.population == 33
+
+
+def test_a_live_edit_waits_until_the_file_is_whole(monkeypatch):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0)
+    load(CLEAN)
+    path = Path("mine.yaml")
+    watcher = watch.Watcher(Source("mine", path, overrides=tuple(entries_of({"seed": 5}, ""))))
+    path.write_text("")
+    assert [watcher.poll() for _ in range(3)] == [{}, {}, {}]
+    path.unlink()
+    assert [watcher.poll() for _ in range(3)] == [{}, {}, {}]
+    path.write_text("game: rapidroll\npopulation: 1")
+    assert watcher.poll() == {}
+    path.write_text(CLEAN.replace("0.5", "20%"), "utf-8")
+    assert [watcher.poll() for _ in range(3)] == [{}, {"ga.mutation_chance": 0.2}, {}]

@@ -1,0 +1,86 @@
+"""The engine's own promises, whatever the game and trainer."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import small_config
+from swiftroll.games.rapidroll import RapidRoll
+
+from swiftroll.engine import courses
+from swiftroll.engine.run import Run
+from swiftroll.errors import GameError, UserError
+
+
+def history(generations=3, **settings):
+    run = Run(small_config(**settings))
+    run.run_to(generations)
+    return run.history
+
+
+def test_the_seed_decides_the_history():
+    assert history(seed=3) == history(seed=3) != history(seed=4)
+
+
+@given(st.integers(0, 2**53), st.integers(0, 10**6))
+def test_the_three_sets_of_courses_are_disjoint(seed, generation):
+    training = courses.training_courses(seed, generation, 20)
+    unseen = courses.unseen_courses(seed, 20)
+    assert courses.PUBLIC_COURSES <= min(training) <= max(training) < min(unseen)
+    assert courses.training_courses(seed, generation, 5) == training[:5]
+
+
+@pytest.mark.parametrize("fresh", [True, False])
+def test_everyone_is_scored_again_on_each_generations_courses(fresh):
+    run = Run(small_config(fresh_courses=fresh))
+    first = run.episode.seeds
+    run.run_to(1)
+    assert set(first).isdisjoint(run.episode.seeds) == fresh
+    assert run.episode.alive.all()
+
+
+def test_a_player_that_never_dies_is_stopped():
+    assert {(row.best, row.median) for row in history(max_frames=20)} == {(20, 20)}
+
+
+def test_the_champion_is_the_best_on_unseen_courses():
+    run = Run(small_config(max_frames=2000))
+    run.run_to(4)
+    assert run.champion.score == max(row.unseen for row in run.history)
+    assert run.champion.episode(courses.unseen_courses(1, 2)).finish().mean() == run.champion.score
+
+
+def test_new_rules_make_the_champion_earn_its_title_again():
+    run = Run(small_config())
+    run.run_to(2)
+    run.edit({"max_frames": 30})
+    run.run_to(3)
+    assert run.history[1].champion > 30
+    assert run.champion.score == run.champion.setup.max_frames == 30
+
+
+def test_an_edit_waits_for_the_next_generation():
+    run = Run(small_config())
+    run.step()
+    run.edit({"population": 20})
+    run.run_to(2)
+    assert run.history[0] == history(1)[0]
+    assert run.history[1].edit == {"population": 20}
+    assert len(run.episode.players) == 20
+    with pytest.raises(UserError, match="network.hidden cannot change"):
+        run.edit({"network.hidden": [4]})
+
+
+def test_a_planned_change_is_an_edit():
+    rows = history(change_at=2, change="ga.mutation_chance=10% max_frames=50")
+    assert [row.edit for row in rows] == [{}, {"max_frames": 50, "ga.mutation_chance": 0.1}, {}]
+
+
+def test_nan_stops_the_run_and_names_the_game_and_input(monkeypatch):
+    def observe(self, senses):
+        senses[:] = 0
+        senses[1, 3] = np.nan if self.frame == 5 else 0
+
+    monkeypatch.setattr(RapidRoll, "observe", observe)
+    with pytest.raises(GameError, match=r"rapidroll .* 'ball y', in frame 5"):
+        history()

@@ -1,0 +1,270 @@
+"""Run folders and champion files, whole and damaged."""
+
+import contextlib
+import errno
+import io
+import json
+import os
+import pickle
+import shutil
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import small_run
+
+from swiftroll.config.resolve import entries_of
+from swiftroll.errors import UserError
+from swiftroll.store import champions, checkpoints, record, saved_run
+from swiftroll.store.archive import Archive
+from swiftroll.store.opening import open_run
+
+STORED = Path(__file__).parent / "data" / "format-1"
+
+
+@pytest.fixture(autouse=True)
+def checkpoint_every_generation(monkeypatch):
+    monkeypatch.setattr(saved_run, "CHECKPOINT_SECONDS", 0)
+
+
+def trained(folder, generations=4, **settings):
+    with small_run(out=Path(folder), **settings)[0] as saved:
+        saved.run.run_to(generations)
+    return saved
+
+
+def resumed(folder, generations, out=None, start=None, **changes):
+    with open_run(folder, entries_of(changes, "--set"), out, from_generation=start)[0] as saved:
+        saved.run.run_to(generations)
+    return saved
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def same_results(first, second):
+    names = ("history.csv", "champion.json", "record.jsonl")
+    return all(contents(first)[name] == contents(second)[name] for name in names)
+
+
+@pytest.mark.parametrize("keep", [0, 0.5])
+def test_a_cut_checkpoint_falls_back_on_the_one_before(keep):
+    trained("whole", 6), trained("cut")
+    newest = checkpoints.listing(Path("cut"))[4]
+    os.truncate(newest, int(newest.stat().st_size * keep))
+    assert "000004.npz is damaged" in resumed("cut", 6).notices[0]
+    assert same_results("whole", "cut")
+
+
+def test_a_line_torn_by_a_crash_is_dropped():
+    trained("whole", 6), trained("torn")
+    os.truncate("torn/record.jsonl", Path("torn/record.jsonl").stat().st_size - 20)
+    resumed("torn", 6)
+    assert same_results("whole", "torn")
+
+
+def test_edits_replay_from_the_record_alone():
+    trained("run", 2)
+    resumed("run", 4, population=20)
+    config = Path("run/config.yaml")
+    config.write_text(config.read_text().replace("mutation_range: 3", "mutation_range: 1"))
+    edits = [row.edit for row in resumed("run", 5).run.history]
+    assert edits == [{}, {}, {"population": 20}, {}, {"ga.mutation_range": 1}]
+    shutil.copytree("run", "bare", ignore=shutil.ignore_patterns("checkpoints"))
+    assert champions.load("bare").score > 0
+    assert not resumed("bare", 6).notices
+    resumed("run", 6)
+    assert same_results("run", "bare")
+
+
+def test_a_planned_change_survives_a_resume():
+    plan = {"change_at": 2, "change": "population=20"}
+    trained("whole", 4, **plan), trained("parts", 2, **plan)
+    resumed("parts", 4)
+    assert same_results("whole", "parts")
+
+
+def test_a_change_that_needs_a_restart_is_refused_on_resume():
+    trained("run")
+    before = contents("run")
+    with pytest.raises(UserError, match=r"network.hidden cannot change.*restart"):
+        resumed("run", 5, **{"network.hidden": "4"})
+    assert contents("run") == before
+    assert len(resumed("run", 5).run.history) == 5
+
+
+def test_a_fork_shares_the_past_and_leaves_the_original_whole():
+    original, before = trained("run", 5).run.history, contents("run")
+    assert resumed("run", 5, Path("same"), 2).run.history == original
+    branch = resumed("run", 5, Path("branch"), 2, population=30)
+    assert branch.run.history[:2] == original[:2]
+    assert branch.run.history[2].edit == {"population": 30}
+    assert Archive(Path("branch")).record.header.origin.unseen == [row.unseen for row in original]
+    assert contents("run") == before
+    with pytest.raises(UserError, match="has 5 generations"):
+        resumed("run", 9, Path("late"), 6)
+    assert not Path("late").exists()
+
+
+def test_a_replay_that_differs_says_so_and_keeps_both():
+    trained("run")
+    shutil.rmtree("run/checkpoints")
+    kept = record.Record.read(Path("run"))
+    kept.rewrite([replace(row, best=-1) if row.generation == 2 else row for row in kept.rows])
+    before = kept.path.read_bytes()
+    assert "Generation 2 came out differently" in resumed("run", 5).notices[0]
+    assert next(Path("run").glob("earlier-*/record.jsonl")).read_bytes() == before
+    trained("whole", 5)
+    assert Path("run/record.jsonl").read_bytes() == Path("whole/record.jsonl").read_bytes()
+
+
+def test_checkpoints_are_thinned_evenly(monkeypatch):
+    monkeypatch.setattr(checkpoints, "KEEP_MOST", 10)
+    trained("run", 60, max_frames=5)
+    kept = list(checkpoints.listing(Path("run")))
+    assert len(kept) == 10
+    assert kept[-3:] == [58, 59, 60]
+    assert np.diff([0, *kept]).max() <= 16
+
+
+def test_out_must_be_new_or_empty():
+    trained("run")
+    Path("notes").mkdir()
+    Path("notes/todo.txt").write_text("mine")
+    before = contents(".")
+    with pytest.raises(UserError, match='To resume it: swiftroll train "run"'):
+        trained("run")
+    with pytest.raises(UserError, match="other files"):
+        trained("notes")
+    with pytest.raises(UserError, match="Cannot write"):
+        trained("notes/todo.txt/run")
+    assert contents(".") == before
+
+
+def test_one_folder_has_one_writer():
+    with small_run(out=Path("run"))[0], pytest.raises(UserError, match="in use"):
+        open_run("run")
+    assert resumed("run", 1).run.champion
+
+
+def test_two_launches_at_once_get_two_folders():
+    with small_run()[0] as first, small_run()[0] as second:
+        assert first.path != second.path
+
+
+def test_a_full_disk_leaves_the_last_save_whole(monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    trained("whole", 5), trained("run", 2)
+    with monkeypatch.context() as patch, pytest.raises(UserError, match="No space left"):
+        patch.setattr(os, "fsync", full)
+        resumed("run", 5)
+    resumed("run", 5)
+    assert same_results("whole", "run")
+
+
+def test_a_spreadsheet_cannot_harm_the_run():
+    trained("whole", 6), trained("run", 2)
+    history = Path("run/history.csv")
+    history.unlink()
+    history.mkdir()  # It can no more be replaced than a file that Excel holds open.
+    assert len(resumed("run", 4).notices) == 1
+    history.rmdir()
+    history.write_text("generation;best\r\n1;12,5\r\n")
+    resumed("run", 6)
+    assert same_results("whole", "run")
+
+
+def test_a_run_can_be_moved():
+    trained("whole"), trained("run", 2)
+    resumed(Path("run").rename("mes données [1]"), 4)
+    assert same_results("whole", "mes données [1]")
+
+
+def test_a_pickle_in_a_checkpoint_is_never_run():
+    class Payload:
+        def __reduce__(self):
+            return os.mkdir, ("ran",)
+
+    trained("run")
+    member = io.BytesIO()
+    np.save(member, np.array([Payload()], object))
+    with zipfile.ZipFile("run/checkpoints/000004.npz", "w") as planted:
+        planted.writestr("state.npy", member.getvalue())
+    Path("run/checkpoints/000003.npz").write_bytes(pickle.dumps(Payload()))
+    assert len(resumed("run", 5).notices) == 2
+    assert not Path("ran").exists()
+
+
+def altered(change):
+    data = json.loads((STORED / "rapidroll-ga" / "champion.json").read_bytes())
+    change(data)
+    Path("altered.json").write_text(json.dumps(data))
+    return champions.load("altered.json")
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda data: data.update(version=99), "newer"),
+        (lambda data: data.update(game="dino"), "does not fit the game dino"),
+        (lambda data: data.update(game="dino", rules={}), "not those of the game dino"),
+        (lambda data: data.update(game="evil.py"), "no game called"),
+        (lambda data: data["policy"]["weights"].pop(), r"shape \(221,\), not \(220,\)"),
+        (lambda data: data["policy"].update(weights=[float("nan")] * 221), "finite"),
+        (lambda data: data["policy"].update(hidden=[10**9]), "to 1,024"),
+        (lambda data: data["policy"].update(kind="os.system"), "unknown kind"),
+        (lambda data: data.pop("format"), "format"),
+    ],
+)
+def test_a_bad_champion_is_refused_with_the_cause(change, words):
+    with pytest.raises(UserError, match=words):
+        altered(change)
+
+
+def test_a_champion_in_another_games_run_is_refused():
+    trained("run")
+    shutil.copyfile(champions.shipped("dino"), "run/champion.json")
+    with pytest.raises(UserError, match="champion of dino, in a run of rapidroll"):
+        champions.load("run")
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=5,
+)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("*/champion.json")), ids=lambda p: p.parent.name
+)
+@given(data=st.data())
+def test_no_value_in_a_champion_crashes_the_reader(path, data):
+    stored = json.loads(path.read_bytes())
+    part = data.draw(st.sampled_from([stored, stored["policy"], stored["rules"]]))
+    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(JSON)
+    Path("odd.json").write_text(json.dumps(stored))
+    with contextlib.suppress(UserError):
+        episode = champions.load("odd.json").episode([0])
+        episode.step()
+        assert episode.frame == 1
+
+
+@pytest.mark.parametrize("folder", sorted(STORED.glob("*")), ids=lambda path: path.name)
+def test_runs_saved_in_format_1_open_whole(folder):
+    """These folders are never regenerated: every later version must open them as they are."""
+    shutil.copytree(folder, "run")
+    champion = champions.load("run")
+    assert champion.evaluate(2).shape == (2,)
+    with open_run("run")[0] as saved:
+        assert (len(saved.run.history), saved.notices) == (3, [])
+        assert saved.run.champion.score == champion.score
+        saved.run.run_to(4)
+    assert Path("run/history.csv").read_bytes().startswith((folder / "history.csv").read_bytes())

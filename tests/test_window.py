@@ -1,0 +1,269 @@
+"""What a person can do in the window, through its keys and buttons."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from support import GAMES, small_config
+
+from swiftroll.config import watch
+from swiftroll.config.source import find
+from swiftroll.engine.run import Run
+from swiftroll.paths import CONFIGS
+from swiftroll.store import champions
+from swiftroll.store.archive import Archive
+from swiftroll.ui.activities import watching
+from swiftroll.ui.activities.training import Past
+
+
+def headless(game, generations, **settings):
+    run = Run(small_config(game, **settings))
+    run.run_to(generations)
+    return run.history
+
+
+def replayed(folder):
+    """The history again, from the record alone."""
+    archive = Archive(folder)
+    run = archive.rewind(0)
+    run.run_to(len(archive.record.rows))
+    return run.history
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("speed", ["16×", "Max", "Auto"])
+def test_the_window_gives_the_headless_history(window, game, speed):
+    ui = window(game)
+    ui.click(speed)
+    ui.until(lambda: len(ui.run.history) >= 2)
+    assert ui.run.history[:2] == headless(game, 2)
+
+
+@pytest.mark.parametrize("trainer", ["ga", "qlearning"])
+def test_playing_and_looking_leave_the_training_alone(window, trainer):
+    ui = window(trainer=trainer)
+    ui.frames(20)
+    for start in ("m", "shift+m", "c"):
+        ui.key(start)
+        frame = ui.run.episode.frame
+        ui.until(lambda: ui.bench.playing.out)
+        assert ui.run.episode.frame == frame
+        ui.key("m")
+    for key in ("i", ",", ",", "k", "escape"):
+        ui.key(key)
+    ui.train(2)
+    assert ui.run.history[:2] == headless("rapidroll", 2, trainer=trainer)
+
+
+def test_pause_step_and_next_generation(window):
+    ui = window()
+    ui.click("Pause")
+    ui.frames(3)
+    assert ui.show.episode.frame == 0
+    ui.key(".")
+    assert ui.show.episode.frame == 1
+    ui.click("Next gen")
+    ui.until(lambda: ui.run.history)
+    assert ui.run.history == headless("rapidroll", 1)
+    assert (ui.bench.base.generation, ui.show.episode.frame) == (2, 0)
+
+
+def test_time_that_was_lost_is_not_caught_up(window):
+    ui = window()
+    ui.bench.set_speed("16×")
+    ui.bench.advance(0.05, deadline=0)
+    ui.bench.advance(0, deadline=time.perf_counter() + 10)
+    assert ui.show.episode.frame == 1
+
+
+def test_the_stage_is_never_empty_while_others_play(window):
+    ui = window(courses=6, max_frames=1500)
+    ui.key("3")
+    courses = set()
+    while len(ui.run.history) < 3:
+        ui.frames()
+        assert ui.show.focus_alive or ui.show.episode.over
+        courses.add(ui.show.course)
+    assert len(courses) > 1
+
+
+def test_manual_play_counts_down_steers_and_keeps_a_best(window):
+    ui = window()
+    seed = ui.show.episode.seeds[0]
+    ui.key("m")
+    ui.frames(5)
+    assert "3" in ui.text
+    assert (ui.show.episode.frame, list(ui.show.episode.seeds)) == (0, [seed])
+    ui.key("a", hold=True)
+    ui.until(lambda: ui.show.episode.frame > 10)
+    assert ui.show.episode.game.x[ui.show.view().human, 0] < 330
+    ui.until(lambda: ui.bench.playing.out)
+    assert f"Personal best: {ui.bench.playing.score:.0f}" in ui.text
+    ui.key("return")
+    assert (ui.bench.playing.out, ui.show.episode.frame) == (False, 0)
+
+
+def test_the_champion_beats_an_idle_racer(window):
+    ui = window("dino")
+    ui.click("Race")
+    ui.until(lambda: ui.bench.playing.out)
+    assert "The champion wins" in ui.text
+
+
+def test_a_followed_players_end_can_be_scrubbed(window):
+    ui = window(max_frames=5000)
+    ui.key("2")
+    ui.frames(5)
+    ui.key("p")
+    field, zoom = ui.app.stage.field, ui.app.stage.field.width / 750
+    game, frame = ui.show.episode.game, ui.show.episode.frame
+    x, y = game.x[:, 0].copy(), game.y[:, 0].copy()
+    ui.click_at(field.x + x[5] * zoom, field.bottom - y[5] * zoom)
+    player = ui.show.focus
+    assert ui.show.followed
+    assert (x[player], y[player]) == (x[5], y[5])
+    ui.key("p")
+    ui.until(lambda: ui.bench.pace.paused)
+    assert "is out" in ui.message
+    assert ui.show.visible.frame == ui.show.episode.scores[player, 0] - 1
+    ui.click("scrub", along=0.01)
+    assert ui.show.visible.frame == ui.show.tape.first_frame <= frame
+    ui.show.scrub_to(frame)
+    assert ui.show.visible.game.x[:, 0].tolist() == x.tolist()
+
+
+def test_a_champion_that_cannot_see_the_obstacle_does_worse(window):
+    ui = window("dino")
+    champion = champions.load("dino")
+    ui.bench.watch(replace(champion, setup=replace(champion.setup, max_frames=800)), 3)
+    ui.frames()
+    ui.click("distance")
+    ui.until(lambda: ui.bench.blinding.scores)
+    seeing, blind = ui.bench.blinding.scores
+    assert seeing == 800 > 1.5 * blind
+    ui.key("4")
+    ui.until(lambda: ui.bench.activity.finished)
+    assert watching.score_of(ui.show) == ui.bench.base.champion.evaluate(1, seed=3)[0]
+
+
+def test_a_slider_is_an_edit_and_saves_to_a_local_copy(window):
+    ui = window()
+    packaged = (CONFIGS / "rapidroll.yaml").read_text("utf-8")
+    ui.click("ga.mutation_chance", along=0.001)
+    assert ui.message == "From generation 2: ga.mutation_chance = 0"
+    ui.train(3)
+    assert ui.run.history[1].edit == {"ga.mutation_chance": 0}
+    assert replayed(ui.bench.project.saved.path)[:3] == ui.run.history[:3]
+    ui.click("Save to YAML")
+    assert find("rapidroll").load().values == ui.run.config.values
+    saved = Path("configs/rapidroll.yaml").read_text("utf-8")
+    comments = [[line for line in text.splitlines() if "#" in line] for text in (saved, packaged)]
+    assert comments[0] == comments[1]
+    assert (CONFIGS / "rapidroll.yaml").read_text("utf-8") == packaged
+
+
+def test_saving_the_file_edits_the_run(window, monkeypatch):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0)
+    path = Path("configs/rapidroll.yaml")
+    path.parent.mkdir()
+    path.write_text("game: rapidroll\n")
+    ui = window()
+    ui.train(1)
+    first = ui.bench.project.saved.path
+
+    def save(text):
+        path.write_text(f"game: rapidroll\n{text}\n")
+        ui.frames(3)
+
+    save("ga:\n  mutation_chance: 75")
+    assert "line 3" in ui.message
+    assert not ui.run.pending
+    save("ga:\n  mutation_chance: 20%")
+    assert ui.run.upcoming.values["ga.mutation_chance"] == 0.2
+    assert ui.run.upcoming.general.population == 12
+    save("ga:\n  mutation_chance: 20%\nnetwork:\n  hidden: [4]")
+    assert ui.run.upcoming.values["network.hidden"] == (10, 10)
+    ui.click("Restart (Enter)")
+    assert ui.bench.project.saved.path != first
+    assert ui.run.config.values["network.hidden"] == (4,)
+    assert ui.run.config.values["ga.mutation_chance"] == 0.2
+
+
+def test_rewind_shows_the_past_and_an_edit_there_forks(window):
+    ui = window()
+    ui.train(4)
+    original = ui.bench.project.saved
+    ui.key("p")
+    ui.bench.rewind(2)
+    ui.until(lambda: ui.bench.base.generation == 2)
+    assert isinstance(ui.bench.base, Past)
+    ui.click("ga.mutation_chance", along=0.2)
+    assert ui.bench.project.saved.path != original.path
+    ui.train(4)
+    assert ui.run.history[:2] == original.run.history[:2]
+    assert list(ui.run.history[2].edit) == ["ga.mutation_chance"]
+    assert "original" in ui.text
+    assert Archive(original.path).record.rows == original.run.history
+
+
+@pytest.mark.parametrize("tampered", [False, True])
+def test_rewind_checks_itself_against_the_record(window, tampered):
+    ui = window()
+    ui.train(3)
+    rows = ui.bench.project.saved.archive.record.rows
+    rows[1] = replace(rows[1], best=rows[1].best + tampered)
+    ui.click("timeline", along=0.01)
+    assert ui.bench.base.watched == 1
+    ui.key("4")
+    ui.until(lambda: not isinstance(ui.bench.base, Past))
+    assert ("came out differently" if tampered else "matched the record") in ui.message
+
+
+def test_a_persons_shots_change_the_training_and_replay(window):
+    ui = window("towerdefense", trainer="qlearning", population=3, courses=1, max_frames=900)
+    assert ui.bench.pace.speed == "1×"
+    field = ui.app.stage.field
+    while not ui.run.history:
+        ui.frames(3, seconds=0.05)
+        for _, x, y in ui.app.stage.targets[:1]:
+            ui.click_at(field.x + x * field.width / 800, field.y + y * field.height / 700)
+    row = ui.run.history[0]
+    assert row.commands
+    assert replayed(ui.bench.project.saved.path)[0] == row
+    ui.key("m")
+    ui.frames(3)
+    assert not ui.bench.activity.person_playing
+
+
+def test_switching_never_loses_a_run(window):
+    ui = window()
+    ui.train(2)
+    first = ui.bench.project.saved
+    ui.click("Dino")
+    assert ui.run.config.general.game == "dino"
+    ui.key("t")
+    ui.click("random search")
+    assert ui.run.config.general.trainer == "random"
+    ui.click("Presets")
+    ui.click("rapidroll-classic")
+    assert ui.run.config.values["rules.senses"] == "classic"
+    ui.click("Runs")
+    ui.click(first.path.name)
+    assert ui.run.history == first.run.history
+    assert list(Path("runs").iterdir()) == [first.path]
+
+
+def test_recording_and_screenshots(window):
+    ui = window()
+    ui.click("Record")
+    ui.until(lambda: ui.app.camera.gif.seconds > 0.3)
+    ui.click("Stop")
+    ui.key("x")
+    ui.app.camera.finish()
+    with (
+        Image.open(next(Path().glob("*.gif"))) as clip,
+        Image.open(next(Path().glob("*.png"))) as shot,
+    ):
+        assert (clip.size, clip.n_frames > 1, shot.size) == ((960, 600), True, (1280, 800))

@@ -1,0 +1,97 @@
+"""The window at awkward sizes and under random input."""
+
+import itertools
+import random
+
+import pygame
+import pytest
+from support import GAMES, PAIRS, small
+
+from swiftroll.config.resolve import entries_of
+from swiftroll.store.saved_run import SavedRun
+from swiftroll.ui import app
+from swiftroll.ui.workbench import Workbench
+
+SIZES = [(1024, 640), (1366, 768), (3840, 2160)]
+
+
+def assert_text_is_whole(ui, shortened_allowed):
+    for drawn in ui.app.page.drawn.values():
+        room, written = drawn.pen.pixels(*drawn.box), drawn.pen.written
+        for text, letters in written:
+            assert room.contains(letters), f"{text!r} is clipped"
+            assert shortened_allowed or "…" not in text, text
+        for (one, first), (other, second) in itertools.combinations(written, 2):
+            assert not first.colliderect(second), f"{one!r} overlaps {other!r}"
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("trainer", ["ga", "qlearning"])
+def test_no_text_is_clipped_or_overlaps(window, game, trainer):
+    ui = window(game, trainer=trainer)
+    ui.train(2)
+    ui.key("2")
+    ui.until(lambda: ui.show.episode.frame > 0.6 * ui.run.config.general.max_frames)
+    ui.key("p")
+    for large, size in itertools.product((False, True), SIZES):
+        ui.app.page.large_text = large
+        ui.resize(size)
+        assert ui.app.page.surface.size == size
+        for key in ("tab", "page down", "tab", "page down", "tab", "page down"):
+            ui.key(key)
+            assert_text_is_whole(ui, shortened_allowed=large)
+        ui.app.tune.turn_page(-9)
+
+
+@pytest.mark.parametrize(("game", "trainer"), PAIRS)
+def test_random_events_never_crash(window, monkeypatch, game, trainer):
+    start = Workbench.start
+
+    def start_small(bench, source):
+        start(bench, source.with_overrides(entries_of(small(), "test")))
+
+    monkeypatch.setattr(Workbench, "start", start_small)
+    monkeypatch.setattr(app, "FLAT_OUT_FRAME", app.FRAME)
+    rng = random.Random(f"{game} {trainer}")
+    ui = window(game, (1024, 640), trainer=trainer)
+    ui.train(2)
+    home = ui.bench.project.saved.path
+    keys = [key for line in ui.app.shortcuts for key in line.keys if key[-1] not in "qvx2?"]
+    keys += ["return", "a", "d", "w", "s"]
+
+    def send_one():
+        width, height = ui.app.window.size
+        hit = rng.choice(ui.app.page.hits + ui.app.floating)
+        aimed = [
+            ui.app.page.scale * (at + rng.random() * size)
+            for at, size in (hit.box[::2], hit.box[1::2])
+        ]
+        anywhere = [rng.randrange(-20, width + 20), rng.randrange(-20, height + 20)]
+        position = aimed if rng.random() < 0.6 and hit.name != "Record" else anywhere
+        roll = rng.random()
+        if roll < 0.35:
+            modifier, _, name = rng.choice(keys).rpartition("+")
+            mod = {"": 0, "shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL}[modifier]
+            kind = rng.choice([pygame.KEYDOWN, pygame.KEYDOWN, pygame.KEYUP])
+            ui.post(kind, key=pygame.key.key_code(name), mod=mod, unicode="")
+        elif roll < 0.94:
+            kind = rng.choice([pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP])
+            ui.post(kind, pos=position, button=rng.choice([1, 1, 1, 3]))
+        elif roll < 0.995:
+            ui.post(pygame.MOUSEWHEEL, y=rng.choice([-1, 1]))
+        else:
+            ui.app.window.size = rng.randrange(700, 1500), rng.randrange(450, 900)
+
+    for burst in range(200):
+        for _ in range(10):
+            send_one()
+        ui.frames(seconds=0.05)
+        if burst % 4 == 0:  # Random switching must not take the test away from its pair.
+            ui.bench.open(home)
+    assert ui.app.running
+    ui.bench.open(home)
+    history = list(ui.run.history)
+    ui.bench.close()
+    ui.bench.project = None
+    with SavedRun.open(home) as saved:
+        assert saved.run.record[: len(history)] == history

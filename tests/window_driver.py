@@ -1,0 +1,87 @@
+"""Drives the real App in this process, on SDL's invisible display."""
+
+import pygame
+from support import small_run
+
+from swiftroll.ui.app import FRAME, App
+from swiftroll.ui.workbench import Workbench
+
+MODIFIERS = {"": 0, "shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL}
+
+
+class Driver:
+    def __init__(self, game="rapidroll", size=(1280, 800), **settings):
+        pygame.display.init()
+        self.bench = Workbench()
+        self.bench.adopt(*small_run(game, window=True, **settings))
+        self.app = App(self.bench, pygame.Window("test", size, resizable=True))
+        pygame.event.clear()
+        self.app.draw()
+
+    def close(self):
+        self.app.camera.finish()
+        self.bench.close()
+        self.app.window.destroy()
+
+    @property
+    def run(self):
+        return self.bench.project.saved.run
+
+    @property
+    def show(self):
+        return self.bench.activity.show
+
+    @property
+    def message(self):
+        return self.bench.messages.current.text
+
+    @property
+    def text(self):
+        return [text for drawn in self.app.page.drawn.values() for text, _ in drawn.pen.written]
+
+    def frames(self, count=1, seconds=FRAME):
+        for _ in range(count):
+            self.app.frame(seconds)
+
+    def until(self, condition):
+        for _ in range(20_000):
+            if condition():
+                return
+            self.frames(seconds=0.05)
+        raise AssertionError("It never happened")
+
+    def train(self, generations):
+        self.key("4")
+        self.until(lambda: len(self.run.history) >= generations)
+        self.key("1")
+
+    def post(self, kind, **details):
+        pygame.event.post(pygame.Event(kind, details))
+
+    def key(self, name, hold=False):
+        modifier, _, name = name.rpartition("+")
+        key = pygame.key.key_code(name)
+        self.post(
+            pygame.KEYDOWN, key=key, mod=MODIFIERS[modifier], unicode=name[:1] * (len(name) == 1)
+        )
+        if not hold:
+            self.post(pygame.KEYUP, key=key)
+        self.frames()
+
+    def click_at(self, x, y):
+        position = x * self.app.page.scale, y * self.app.page.scale
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self.post(kind, pos=position, button=pygame.BUTTON_LEFT)
+        self.frames()
+
+    def box(self, name):
+        hits = self.app.page.hits + self.app.floating
+        return next(hit.box for hit in reversed(hits) if hit.name == name)
+
+    def click(self, name, along=0.5):
+        box = self.box(name)
+        self.click_at(box.x + box.width * along, box.centre[1])
+
+    def resize(self, size):
+        self.app.window.size = size
+        self.frames()
