@@ -5,12 +5,13 @@ Trainer subclass. Nothing stored in a run or champion can make this module load 
 """
 
 import importlib
-import importlib.util
 import inspect
 import pkgutil
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
@@ -66,7 +67,14 @@ class Shelf:
             return self.added[name]
         if name in self.built_in():
             return importlib.import_module(f"{self._package}.{name}")
-        return importlib.import_module(self._installed()[name].module)
+        module = self._installed()[name].module
+        try:
+            return importlib.import_module(module)
+        except Exception as error:
+            raise UserError(
+                f"The installed {self.word} {name} cannot be imported from {module}: "
+                f"{type(error).__name__}: {error}"
+            ) from error
 
 
 GAMES = Shelf("game", Game)
@@ -86,26 +94,43 @@ def trainer(name: str) -> type[Trainer]:
 
 
 def playable_games() -> list[str]:
-    """In menu order, without the families that need an argument."""
-    names = [name for name in GAMES.names() if not game(name).argument]
-    return sorted(names, key=lambda name: game(name).menu_order)
+    """In menu order, without the families that need an argument, or a package that is broken."""
+    games = {}
+    for name in GAMES.names():
+        with suppress(UserError):
+            games[name] = game(name)
+    names = [name for name, kind in games.items() if not kind.argument]
+    return sorted(names, key=lambda name: games[name].menu_order)
 
 
 def load_file(path: Path) -> str:
-    """Run a user's file and shelve what it offers, under the file's name, which is returned."""
-    path = path.resolve()
-    name = path.stem
+    """Run a user's file and shelve its game or trainer, under the name that is returned."""
+    name, module = _load(path)
+    if not any(_subclasses(module, shelf.base) for shelf in (GAMES, TRAINERS)):
+        raise UserError(f"{path.name} holds neither a Game nor a Trainer subclass.")
+    return name
+
+
+def _load(path: Path) -> tuple[str, ModuleType]:
+    path = path.expanduser().resolve()
+    # A dot would read as a section of a key, and a colon as a game's argument.
+    name = re.sub(r"[.:]", "_", path.stem)
     if path not in _files:
-        module = _import_file(path)
+        module = _import_file(path, f"swiftroll_user_{name}")
         shelves = [shelf for shelf in (GAMES, TRAINERS) if _subclasses(module, shelf.base)]
-        if not shelves:
-            raise UserError(f"{path.name} holds neither a Game nor a Trainer subclass.")
         for shelf in shelves:
             if match(name, shelf.built_in()):
                 raise UserError(f"A built-in {shelf.word} is called {name}. Rename {path.name}.")
+            if shelf is TRAINERS and match(name, ("rules", "network")):
+                raise UserError(f"A section of every config is called {name}. Rename {path.name}.")
+        # It takes the place of any earlier file of its name, here and in workers.
+        for earlier in [key for key, old in _files.items() if old.__name__ == module.__name__]:
+            del _files[earlier]
+        for shelf in shelves:
+            shelf.added.pop(match(name, shelf.added) or name, None)
             shelf.added[name] = module
         _files[path] = module
-    return name
+    return name, _files[path]
 
 
 def loaded_files() -> list[Path]:
@@ -113,8 +138,9 @@ def loaded_files() -> list[Path]:
 
 
 def load_files(paths: Iterable[Path]) -> None:
+    """These may also offer nothing but their effects, such as registering a Gymnasium task."""
     for path in paths:
-        load_file(path)
+        _load(path)
 
 
 def reloader() -> Callable[[], None]:
@@ -134,14 +160,15 @@ def blame(error: BaseException, files: Iterable[Path] = ()) -> str | None:
     return None
 
 
-def _import_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"swiftroll_user_{path.stem}", path)
-    if not path.is_file() or spec is None or spec.loader is None:
+def _import_file(path: Path, name: str) -> ModuleType:
+    if path.suffix != ".py" or not path.is_file():
         raise UserError(f"There is no Python file at {path}.")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
     try:
-        spec.loader.exec_module(module)
-    except Exception as error:
+        # Straight from the source: cached bytecode can miss a quick edit.
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    except (Exception, SystemExit) as error:
         raise UserError(blame(error, [path]) or f"{path.name}: {error}") from error
     return module
 
@@ -158,7 +185,12 @@ def _subclasses(module: ModuleType, base: type[T]) -> list[type[T]]:
 
 
 def _the_one(module: ModuleType, base: type[T]) -> type[T]:
-    found = _subclasses(module, base)
+    # One that it only imports will do, so that a variant of a game can keep the game's scene.
+    found = _subclasses(module, base) or [
+        value
+        for value in vars(module).values()
+        if inspect.isclass(value) and issubclass(value, base) and value is not base
+    ]
     leaves = [kind for kind in found if not any(other.__base__ is kind for other in found)]
     where = Path(module.__file__ or module.__name__).name
     if len(leaves) != 1:

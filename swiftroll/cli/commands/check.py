@@ -1,0 +1,28 @@
+from functools import partial
+from typing import Annotated
+
+from typer import Argument
+
+from swiftroll.cli import options
+from swiftroll.errors import UserError
+
+
+def command(
+    file: Annotated[
+        str, Argument(metavar="FILE.py", help="Your game or trainer, or an installed one's name.")
+    ],
+    loads: options.Loads = None,
+) -> None:
+    """Find the usual mistakes in a game or trainer of your own."""
+    from swiftroll import registry
+    from swiftroll.lab.check.file import check
+    from swiftroll.ui.canvas import render
+
+    registry.load_files(loads or ())
+    checked = check(file, partial(render, longest_side=400))
+    for subject, findings in checked.items():
+        if not findings:
+            print(f"{subject} passes every check.")
+    if found := [finding for findings in checked.values() for finding in findings]:
+        count = "1 problem" if len(found) == 1 else f"{len(found)} problems"
+        raise UserError("\n  ".join([f"{count} in {file}", *found]))
