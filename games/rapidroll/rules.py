@@ -67,11 +67,12 @@ class RapidRoll(Game):
     actions = ("left", "stay", "right")
     per_player = ("x", "y", "_next")
     defaults = {  # noqa: RUF012
-        "courses": (8, 16),
+        "courses": (8, 12),
+        "challengers": 8,
+        "unseen_courses": 64,
         "network.hidden": (10, 10),
         "network.readout": "thirds",
         "network.init_scale": 3.0,
-        "ga.genes_mutated": 0.1,
     }
 
     def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:
