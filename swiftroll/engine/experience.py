@@ -41,6 +41,8 @@ class Recorder:
 
     def played(self, outcome: Outcome, senses: Floats, players: Ints) -> None:
         self._earned += outcome.reward
+        if outcome.replaced is not None:
+            self.ended(outcome.replaced)
         due: Bools = self._open
         if outcome.deciding is not None:
             due = due & (outcome.deciding | outcome.died)

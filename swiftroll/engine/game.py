@@ -31,6 +31,8 @@ class Outcome(NamedTuple):
     """Who is finished without having died."""
     deciding: Bools | None = None
     """Whose next action counts. None is everyone."""
+    replaced: Bools | None = None
+    """Who starts afresh in its place, so that nothing more follows from its last decision."""
 
 
 class Game(ABC):

@@ -1,0 +1,193 @@
+"""Tabular Q-learning: keep a value for each action in each state, and correct it by experience."""
+
+import math
+from typing import Self
+
+import numpy as np
+
+from swiftroll.engine.arrays import Data, Floats, Ints
+from swiftroll.engine.experience import Experience
+from swiftroll.engine.policy import Policy, Turn
+from swiftroll.engine.settings import Settings, chance, setting
+from swiftroll.engine.table import MAX_TABLE, Grid, Tables, best_action, usable_range
+from swiftroll.engine.trainer import Task, Trainer
+from swiftroll.errors import SettingError
+
+MAX_VALUES = 20_000_000
+"""In all tables together."""
+AUTO_STATES, AUTO_BINS = 10_000, 10
+"""Bins that are not given are as many as these two limits allow."""
+
+
+class QOptions(Settings):
+    learning_rate: float = chance(
+        0.1, "α: how far a value moves towards each new experience. 0 learns nothing."
+    )
+    exploration: float = chance(
+        0.2, "ε: the chance of a random action, at first. Changing it starts its decay afresh."
+    )
+    discount: float = chance(0.98, "γ: what a reward is worth if it comes one decision later.")
+    exploration_half_life: float = setting(
+        2000.0, "ε halves after this many updates of a table.", 0.1, 1e9, slider=(1, 5000)
+    )
+    exploration_floor: float = chance(0.01, "ε decays no further than this.", slider=(0, 0.2))
+    initial_value: float = setting(
+        0.0,
+        "What an untried action is taken to be worth. A high guess gets everything tried.",
+        -1e6,
+        1e6,
+        slider=(-100, 100),
+        restart=True,
+    )
+    bins: tuple[int, ...] = setting(
+        (),
+        "How many levels of each input are told apart: one number for all, or one for each. "
+        "1 leaves an input out, and [] chooses for you.",
+        0,
+        1000,
+        restart=True,
+    )
+    shared: bool = setting(
+        True, "All players fill one table. Otherwise each has its own.", restart=True
+    )
+
+
+class Explorers(Tables):
+    """ε-greedy players, who read the trainer's tables while it writes them."""
+
+    def __init__(self, trainer: "QLearning", owners: Ints) -> None:
+        super().__init__(trainer.grid, trainer.q, owners)
+        self.trainer = trainer
+
+    def act(self, senses: Floats, turn: Turn) -> Ints:
+        values, rng = self.values(senses), self.trainer.rng
+        exploring = rng.random(values.shape[1:]) < self.trainer.epsilon()[self.owners, None]
+        # To an explorer all actions look alike, so luck alone chooses.
+        return best_action(np.where(exploring, 0, values), rng.random(values.shape))
+
+    def select(self, rows: Ints) -> Self:
+        return type(self)(self.trainer, self.owners[rows])
+
+    def frozen(self) -> Tables:
+        return Tables(self.grid, self.q.copy(), self.owners)
+
+
+class QLearning(Trainer):
+    title = "Q-learning"
+    Options = QOptions
+    settings: QOptions
+    uses_network = False
+
+    def __init__(self, settings: QOptions, task: Task, rng: np.random.Generator) -> None:
+        super().__init__(settings, task, rng)
+        ranges = [
+            (low, high) if usable_range(low, high) else (-1, 1) for _, low, high in task.inputs
+        ]
+        self.grid = Grid(bins_for(settings, task), *zip(*ranges, strict=True))
+        self.q: Floats = np.empty((len(task.actions), 0, self.grid.states), np.float32)
+        """(actions, tables, states)"""
+        self.owners: Ints = np.empty(0, np.intp)
+        """Each player's table."""
+        self.updates: Ints = np.empty(0, np.int64)
+        """Each table's, since ε was last set."""
+        self.first_epsilon = settings.exploration
+
+    def propose(self) -> Explorers:
+        """The same players as before. Any who have just joined get a blank table."""
+        settings, players = self.settings, self.task.population
+        tables = 1 if settings.shared else players
+        new = max(0, tables - len(self.updates))
+        blank = np.full((len(self.q), new, self.grid.states), settings.initial_value, np.float32)
+        self.q = np.concatenate([self.q[:, :tables], blank], axis=1)
+        self.updates = np.concatenate([self.updates[:tables], np.zeros(new, np.int64)])
+        self.owners = np.arange(players) % tables
+        if settings.exploration != self.first_epsilon:
+            self.first_epsilon, self.updates[:] = settings.exploration, 0
+        return Explorers(self, self.owners)
+
+    def epsilon(self) -> Floats:
+        """Each table's chance of a random action."""
+        settings = self.settings
+        decayed = settings.exploration * 0.5 ** (self.updates / settings.exploration_half_life)
+        return np.maximum(decayed, min(settings.exploration_floor, settings.exploration))
+
+    def experience(self, batch: Experience) -> None:
+        """Q(s, a) ← (1 − α)·Q(s, a) + α·(reward + γ·max Q(s′, ·))"""
+        alpha, gamma = self.settings.learning_rate, self.settings.discount
+        table = self.owners[batch.players]
+        state, next_state = self.grid.state(batch.before), self.grid.state(batch.after)
+
+        # Nothing follows a death. A player who only ran out of time still had a future.
+        future = np.where(batch.died, 0, self.q[:, table, next_state].max(axis=0))
+        target = batch.rewards + gamma * future
+
+        # Players who update the same cell at once move it once, towards their mean target.
+        cell = np.ravel_multi_index((batch.actions, table, state), self.q.shape)
+        cells, group = np.unique(cell, return_inverse=True)
+        mean_target = np.bincount(group, target) / np.bincount(group)
+
+        old = self.q.take(cells)
+        self.q.put(cells, (1 - alpha) * old + alpha * mean_target)
+        self.updates[table] += 1
+
+        if self.log:
+            for index, change in enumerate(zip(old[group], self.q.take(cell), strict=True)):
+                self.log(describe(self.task, batch, index, *change))
+
+    def learn(self, scores: Floats) -> None:
+        """The final scores add nothing: every reward has been learned from as it came."""
+
+    def challengers(self, played: Policy, ranking: Ints) -> tuple[Policy, Ints]:
+        # Players who share a table are all the same player once they stop exploring.
+        return super().challengers(played, ranking[:1] if self.settings.shared else ranking)
+
+    def state(self) -> Data:
+        return {"q": self.q.copy(), "updates": self.updates.copy()}
+
+    def restore(self, state: Data) -> None:
+        tables = 1 if self.settings.shared else self.task.population
+        self.q = state["q"].reshape(len(self.q), tables, self.grid.states)
+        self.updates = state["updates"].reshape(tables)
+
+    @classmethod
+    def check(cls, settings: QOptions, task: Task) -> None:
+        bins = bins_for(settings, task)
+        size = math.prod(bins) * len(task.actions)
+        total = size if settings.shared else size * task.population
+        if size > MAX_TABLE or total > MAX_VALUES:
+            each = "" if settings.shared else f", for each of {task.population:,} players,"
+            raise SettingError(
+                "qlearning.bins",
+                f"qlearning.bins of {' × '.join(map(str, bins))} with {len(task.actions)} "
+                f"actions{each} make {total:,} values ({total // 250_000:,} MB). The limit is "
+                f"{MAX_TABLE:,} a table and {MAX_VALUES:,} in all. Use fewer bins, or 1 to leave "
+                "an input out.",
+            )
+
+
+def bins_for(settings: QOptions, task: Task) -> list[int]:
+    """How many bins each input gets."""
+    inputs = len(task.inputs)
+    if not settings.bins:
+        # With very many inputs, even two bins each are too many, and the last are left out.
+        used = min(inputs, int(math.log2(AUTO_STATES)))
+        each = max(count for count in range(2, AUTO_BINS + 1) if count**used <= AUTO_STATES)
+        return [each] * used + [1] * (inputs - used)
+    if len(settings.bins) not in (1, inputs):
+        raise SettingError(
+            "qlearning.bins",
+            f"qlearning.bins has {len(settings.bins)} numbers. Give one, or one for each of the "
+            f"{inputs} inputs: {', '.join(sense.name for sense in task.inputs)}.",
+        )
+    return [max(count, 1) for count in settings.bins] * (inputs // len(settings.bins))
+
+
+def describe(task: Task, batch: Experience, index: int, old: float, new: float) -> str:
+    """One update in words, for `--verbose`."""
+    senses = zip(task.inputs, batch.before[:, index], strict=True)
+    state = ", ".join(f"{sense.name} {value:.2g}" for sense, value in senses)
+    return (
+        f"player {batch.players[index] + 1}: {state}; {task.actions[batch.actions[index]]}; "
+        f"reward {batch.rewards[index]:+g}{', died' if batch.died[index] else ''}; "
+        f"Q {old:+.3f} -> {new:+.3f}"
+    )
