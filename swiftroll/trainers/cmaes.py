@@ -20,7 +20,7 @@ MIN_POPULATION = 4
 QUICK_FULL, MAX_FULL = 4_000_000, 25_000_000
 """The library's full update makes arrays of population × weights² numbers."""
 MAX_FULL_WEIGHTS = 1000
-SPREAD = (1e-6, 1e3)
+SPREAD = (1e-7, 1e4)
 """Once the players differ by less or more than this, the search has broken down."""
 LEARNED = ("mean", "sigma", "C", "p_sigma", "pc", "g")
 """All that the library's update changes and reads again, by its own names less an underscore."""
@@ -28,12 +28,12 @@ LEARNED = ("mean", "sigma", "C", "p_sigma", "pc", "g")
 
 class CmaesOptions(Settings):
     step_size: float = setting(
-        0.5,
-        "The first generation's standard deviation, around weights of zero. From then on "
-        "CMA-ES adapts it. network.init and network.init_scale do not apply.",
-        0.001,
-        100,
-        slider=(0.05, 2),
+        1.0,
+        "The first generation's standard deviation around weights of zero, as a multiple of "
+        "network.init_scale. From then on CMA-ES adapts it.",
+        0.01,
+        10,
+        slider=(0.1, 3),
         restart=True,
     )
     covariance: Literal["auto", "full", "diagonal"] = setting(
@@ -78,7 +78,8 @@ class Cmaes(Trainer):
         wanted = self.settings.covariance
         full = _fits(self.task, QUICK_FULL) if wanted == "auto" else wanted == "full"
         kind = CMA if full else SepCMA
-        search = kind(mean, self.settings.step_size, population_size=self.task.population)
+        sigma = self.settings.step_size * self.task.network.init_scale
+        search = kind(mean, sigma, population_size=self.task.population)
         # SepCMA leaves this rate uncapped, and in a large population variances turn negative.
         search._cmu = min(search._cmu, 1 - search._c1 - 1e-8)
         return search

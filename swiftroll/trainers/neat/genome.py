@@ -17,7 +17,7 @@ Genome = dict[Link, float]
 
 BIAS = -1
 """A node that is always one. Every neuron has a link from it."""
-WEIGHT_LIMIT = 100.0
+WEIGHT_LIMIT = 1000.0
 LINK_TRIES = 10
 
 

@@ -19,7 +19,11 @@ class NeatOptions(Settings):
     mutation_chance: float = chance(0.8, "The chance that a child's weights are mutated at all.")
     weights_mutated: float = chance(0.25, "The share of a mutated child's weights that change.")
     mutation_size: float = setting(
-        0.6, "The standard deviation of the change to a weight.", 0, 100, slider=(0, 3)
+        1.0,
+        "The standard deviation of the change to a weight, as a multiple of network.init_scale.",
+        0,
+        100,
+        slider=(0, 3),
     )
     crossover_chance: float = chance(0.75, "The chance that a child has two parents and not one.")
     parents: float = chance(0.2, "The best share of each species, who alone have children.")
@@ -31,9 +35,10 @@ class NeatOptions(Settings):
         slider=(1, 24),
     )
     weight_distance: float = setting(
-        2.0,
+        1.2,
         "The distance between two genomes is the number of links that only one has, plus this "
-        "times the mean difference between the weights of the rest.",
+        "times the mean difference between the weights of the rest, in units of "
+        "network.init_scale.",
         0,
         100,
         slider=(0, 10),

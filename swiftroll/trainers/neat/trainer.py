@@ -77,8 +77,9 @@ class Neat(Trainer):
             weights = self.task.network.draw(self.rng, self.task.population, len(links))
             self.genomes = [dict(zip(links, row, strict=True)) for row in weights.tolist()]
             models, born_in = {0: self.genomes[0]}, [0] * len(self.genomes)
+        weight_distance = self.settings.weight_distance / self.task.network.init_scale
         self.numbers = self.sorter.sort(
-            self.genomes, born_in, models, self.settings.weight_distance, self.settings.species
+            self.genomes, born_in, models, weight_distance, self.settings.species
         )
         return Graphs([genes.to_graph(genome, self.frame) for genome in self.genomes])
 
@@ -123,8 +124,9 @@ class Neat(Trainer):
 
     def mutate(self, child: Genome) -> Genome:
         settings, frame, rng = self.settings, self.frame, self.rng
+        size = settings.mutation_size * self.task.network.init_scale
         if rng.random() < settings.mutation_chance:
-            child = genes.nudge(child, settings.weights_mutated, settings.mutation_size, rng)
+            child = genes.nudge(child, settings.weights_mutated, size, rng)
         if rng.random() < settings.remove_link:
             child = genes.remove_link(child, frame, rng)
         if (
@@ -133,7 +135,7 @@ class Neat(Trainer):
         ):
             child = genes.add_neuron(child, self.number_neuron, rng)
         if rng.random() < settings.add_link:
-            child = genes.add_link(child, frame, settings.mutation_size, rng)
+            child = genes.add_link(child, frame, size, rng)
         return child
 
     def number_neuron(self, split: Link) -> int:

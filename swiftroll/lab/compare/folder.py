@@ -1,0 +1,79 @@
+"""A comparison's folder: what is compared, and one small file for each finished job."""
+
+import json
+from pathlib import Path
+from typing import Self
+
+from pydantic import TypeAdapter
+
+from swiftroll.errors import UserError
+from swiftroll.store import files, folders
+from swiftroll.store.archive import RUNS
+
+from .job import POINTS, Job, Result
+from .plan import Plan, digest
+
+NAME = "comparison.json"
+JOBS = "jobs"
+LITTER = {folders.LOCK, f".{NAME}.part", ".DS_Store"}
+_RESULT = TypeAdapter(Result)
+
+
+class Folder:
+    """Locked while it is open."""
+
+    def __init__(self, plan: Plan, out: Path | None) -> None:
+        # Named after its content, so that the same command finds it again and carries on.
+        self.path = out or RUNS / f"compare-{digest(plan.identity)[:8]}"
+        self._refuse_other(plan)
+        with files.writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+        self._lock = folders.lock(self.path)
+        try:
+            self._refuse_other(plan)
+            content = json.dumps(files.stamp("comparison") | {"plan": plan.identity}, indent=1)
+            files.write(self.path / NAME, content.encode())
+            with files.writing(self.path / JOBS):
+                (self.path / JOBS).mkdir(exist_ok=True)
+        except BaseException:
+            self._lock.release()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._lock.release()
+
+    def result(self, job: Job) -> Result | None:
+        """What is missing or damaged is simply done again."""
+        try:
+            result = _RESULT.validate_json(files.read(self.path / JOBS / f"{job.name}.json"))
+        except (UserError, *files.DAMAGE):
+            return None
+        return result if len(result.curve) == POINTS and result.curve[-1] == result.score else None
+
+    def keep(self, job: Job, result: Result) -> None:
+        files.write(self.path / JOBS / f"{job.name}.json", files.to_json(vars(result)).encode())
+
+    def _refuse_other(self, plan: Plan) -> None:
+        path, advice = self.path / NAME, "Choose a new or empty folder for --out."
+        if not path.is_file():
+            if self.path.is_file() or any(file.name not in LITTER for file in self.path.glob("*")):
+                raise UserError(f"{self.path} already holds other files. {advice}")
+            return
+        try:
+            stored = json.loads(files.read(path))
+            files.check_stamp(stored, "comparison", path)
+            changed = [
+                part for part, value in plan.identity.items() if stored["plan"][part] != value
+            ]
+        except files.DAMAGE as error:
+            raise UserError(f"{path} is damaged: {files.cause(error)}. {advice}") from None
+        # With no results there is nothing to mix up, as after a budget that was too small.
+        if changed and any((self.path / JOBS).glob("*.json")):
+            words = {"arms": "arms, settings or budgets", "courses": "courses", "code": ".py files"}
+            raise UserError(
+                f"{self.path} holds a different comparison, with other {words[changed[0]]}. "
+                f"{advice} To carry that one on, repeat its command."
+            )

@@ -1,0 +1,112 @@
+"""Does a comparison's jobs: in this process, in a pool of them, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from contextlib import suppress
+from typing import Any
+
+from swiftroll import registry
+from swiftroll.engine.workers import Workers
+from swiftroll.errors import UserError
+
+from .folder import Folder
+from .job import Interrupted, Job, Result, perform, perform_remotely
+from .plan import Arm, Group, Plan
+
+CONNECT_SECONDS = 10
+Stop = Callable[[], bool]
+Done = Iterator[tuple[Job, Result]]
+
+
+def jobs_of(plan: Plan, group: Group, arm: Arm) -> list[Job]:
+    """One for each seed, counted from the config's own."""
+    first = arm.config.general.seed
+    return [
+        Job(
+            f"{arm.key}-{seed}",
+            f"{group.game}, {arm.label}, seed {seed}",
+            arm.settings | {"seed": seed},
+            group.steps,
+            plan.courses,
+        )
+        for seed in range(first, first + plan.seeds)
+    ]
+
+
+def carry_out(
+    plan: Plan,
+    folder: Folder,
+    *,
+    workers: int = 1,
+    cluster: str | None = None,
+    stop: Stop = lambda: False,
+    show: Callable[[int, int, str], None] = lambda done, total, news: None,
+) -> bool:
+    """Do the jobs that the folder lacks. False if `stop` came first."""
+    arms = [jobs_of(plan, group, arm) for group in plan.groups for arm in group.arms]
+    # Seed by seed, so that an arm that cannot run is found out early.
+    jobs = [job for same_seed in zip(*arms, strict=True) for job in same_seed]
+    missing = [job for job in jobs if folder.result(job) is None]
+    done = len(jobs) - len(missing)
+    show(done, len(jobs), "carrying on" if done else "starting")
+    if cluster is not None and missing:
+        results = _on_cluster(
+            plan, missing, cluster, stop, lambda news: show(done, len(jobs), news)
+        )
+    elif min(workers, len(missing)) > 1:
+        results = _in_pool(missing, min(workers, len(missing)), stop)
+    else:
+        results = ((job, perform(job, stop)) for job in missing)
+    with suppress(Interrupted):
+        for job, result in results:
+            folder.keep(job, result)
+            done += 1
+            show(done, len(jobs), f"{job.label}: {result.score:,.1f}")
+    return done == len(jobs)
+
+
+def _in_pool(jobs: list[Job], count: int, stop: Stop) -> Done:
+    with Workers(count, registry.reloader()) as pool:
+        yield from _as_done({pool.submit(perform, job): job for job in jobs}, stop)
+
+
+def _on_cluster(
+    plan: Plan, jobs: list[Job], address: str, stop: Stop, say: Callable[[str], None]
+) -> Done:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UserError(
+            '--cluster needs the cluster extra: pip install "dask[distributed]"'
+        ) from None
+    if not address.strip():
+        raise UserError("--cluster takes a Dask scheduler's address, such as tcp://HOST:8786.")
+    connect: Any = Client
+    try:
+        client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        if not client.nthreads():
+            say("waiting for the cluster's first worker")
+        send = client.get_executor(pure=False).submit
+        try:
+            futures = {send(perform_remotely, job, plan.code): job for job in jobs}
+            yield from _as_done(futures, stop)
+        except KilledWorker as error:
+            raise UserError(f"The cluster's workers died on a job: {error}") from None
+        except ImportError as error:
+            raise UserError(f"The cluster's workers need what is installed here: {error}") from None
+
+
+def _as_done(futures: dict[Future[Result], Job], stop: Stop) -> Done:
+    while futures and not stop():
+        finished = wait(futures, timeout=0.1, return_when=FIRST_COMPLETED).done
+        for future in finished:
+            try:
+                yield futures.pop(future), future.result()
+            except (BrokenExecutor, CancelledError):
+                raise UserError(
+                    "The connection to a worker was lost. Finished runs are kept: repeat the "
+                    "command to carry on."
+                ) from None

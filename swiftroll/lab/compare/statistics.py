@@ -1,0 +1,95 @@
+"""Intervals and tests over seeds. A seed is the unit, since its courses share one champion."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import fmean, variance
+
+import numpy as np
+
+LEVEL = 0.05
+MIN_SEEDS = 3
+"""Two seeds say next to nothing about the spread, so nothing is concluded from them."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Between two samples, by their places in the list, the higher mean first."""
+
+    higher: int
+    lower: int
+    size: float
+    p: float
+    """Corrected for the number of pairs that were tested."""
+
+    @property
+    def real(self) -> bool:
+        return self.p < LEVEL
+
+
+def t_tails(t: float, freedom: float) -> float:
+    """The chance that Student's t is further than this from zero."""
+    # With t = √freedom · tan θ, the density is cos θ to the power of freedom − 1.
+    nodes, weights = _quadrature()
+
+    def area(start: float) -> float:
+        half = (math.pi / 2 - start) / 2
+        return half * float(weights @ np.cos(start + half * (nodes + 1)) ** (freedom - 1))
+
+    return min(1.0, area(math.atan(abs(t) / math.sqrt(freedom))) / area(0))
+
+
+@cache
+def _quadrature() -> tuple[np.ndarray, np.ndarray]:
+    return np.polynomial.legendre.leggauss(200)
+
+
+@cache
+def t_critical(freedom: int) -> float:
+    low, high = 0.0, 100.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if t_tails(middle, freedom) > LEVEL else (low, middle)
+    return high
+
+
+def margin(sample: Sequence[float]) -> float | None:
+    """Half the width of the 95 % interval of the mean. One seed has none."""
+    count = len(sample)
+    return t_critical(count - 1) * math.sqrt(variance(sample) / count) if count > 1 else None
+
+
+def p_value(one: Sequence[float], other: Sequence[float]) -> float:
+    """Welch's two-sided test, which lets the two spreads differ."""
+    gap = fmean(one) - fmean(other)
+    errors = [variance(sample) / len(sample) for sample in (one, other)]
+    if not sum(errors):
+        # No spread in a few seeds is no proof of none. This is the chance of so clean a split.
+        return 2 / math.comb(len(one) + len(other), len(one)) if gap else 1.0
+    freedom = sum(errors) ** 2 / (
+        errors[0] ** 2 / (len(one) - 1) + errors[1] ** 2 / (len(other) - 1)
+    )
+    return t_tails(gap / math.sqrt(sum(errors)), freedom)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Corrected so that the chance of any false finding among them all is at most LEVEL."""
+    corrected, highest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, p_values[index] * (len(p_values) - rank))
+        corrected[index] = min(1.0, highest)
+    return corrected
+
+
+def differences(samples: Sequence[Sequence[float]]) -> list[Difference]:
+    """Every pair, or none if there are too few seeds to tell."""
+    if min(map(len, samples)) < MIN_SEEDS:
+        return []
+    means = [fmean(sample) for sample in samples]
+    pairs = list(itertools.combinations(sorted(range(len(means)), key=lambda i: -means[i]), 2))
+    corrected = holm([p_value(samples[a], samples[b]) for a, b in pairs])
+    return [
+        Difference(a, b, means[a] - means[b], p) for (a, b), p in zip(pairs, corrected, strict=True)
+    ]

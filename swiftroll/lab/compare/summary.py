@@ -1,0 +1,165 @@
+"""A finished comparison's numbers, and what can fairly be said of them."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from swiftroll.engine.game import GameSetup
+
+from .folder import Folder
+from .job import POINTS, Result
+from .plan import Arm, Group, Plan
+from .runner import jobs_of
+from .statistics import MIN_SEEDS, Difference, differences, margin
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One arm's results, a run for each seed."""
+
+    arm: Arm
+    runs: list[Result]
+
+    @property
+    def scores(self) -> list[float]:
+        return [run.score for run in self.runs]
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.scores)
+
+    def interval(self, sample: Sequence[float]) -> tuple[float, float] | None:
+        """95 %, for the mean. It stops at the best score possible, and at 0 if no score is less."""
+        half, ceiling = margin(sample), self.arm.config.setup.for_exam().ceiling
+        if half is None:
+            return None
+        low, high = fmean(sample) - half, fmean(sample) + half
+        if ceiling is None:
+            return low, high
+        return max(low, 0) if min(sample) >= 0 else low, min(high, max(ceiling, *sample))
+
+    def curve(self) -> list[tuple[int, list[float]]]:
+        """Each part of the budget by which every seed has a champion, and their scores."""
+        columns = [[run.curve[point] for run in self.runs] for point in range(POINTS)]
+        known = [[score for score in column if score is not None] for column in columns]
+        return [
+            (part, scores) for part, scores in enumerate(known, 1) if len(scores) == len(self.runs)
+        ]
+
+
+@dataclass(frozen=True)
+class Summary:
+    group: Group
+    standings: list[Standing]
+    """Best first."""
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return differences([standing.scores for standing in self.standings])
+
+    @property
+    def setup(self) -> GameSetup:
+        return self.group.arms[0].config.setup.for_exam()
+
+    @property
+    def scale(self) -> float:
+        return max(abs(standing.mean) for standing in self.standings)
+
+    def verdicts(self) -> list[str]:
+        """In plain words, a sentence for each arm about those below it."""
+        if len(self.standings) == 1:
+            return ["There is one arm, and nothing to set it against."]
+        if not self.differences:
+            return [f"Fewer than {MIN_SEEDS} seeds cannot tell a difference from noise."]
+        if not any(pair.real for pair in self.differences):
+            return ["Every difference here is within noise. More seeds may tell the arms apart."]
+        labels = [_quoted(standing.arm.label) for standing in self.standings]
+        sentences = []
+        for place, label in enumerate(labels[:-1]):
+            pairs = [pair for pair in self.differences if pair.higher == place]
+            beaten = _listed([labels[pair.lower] for pair in pairs if pair.real])
+            level = _listed([labels[pair.lower] for pair in pairs if not pair.real])
+            claims = [f"beats {beaten}"] * bool(beaten) + [f"is within noise of {level}"] * bool(
+                level
+            )
+            sentences.append(f"{label} {', and '.join(claims)}.")
+        return sentences
+
+    def cautions(self) -> list[str]:
+        exams = [arm.config.setup.for_exam() for arm in self.group.arms]
+        tests = [
+            {f"rules.{key}": value for key, value in exam.rules} | {"max_frames": exam.max_frames}
+            for exam in exams
+        ]
+        notes = []
+        if unlike := [key for key in tests[0] if any(test[key] != tests[0][key] for test in tests)]:
+            notes.append(
+                f"The arms differ in {_listed(unlike)}. Each is scored under its own, so one may "
+                "have the easier game."
+            )
+        if short := [
+            _quoted(standing.arm.label)
+            for standing in self.standings
+            if max(run.generations for run in standing.runs) < 5
+        ]:
+            notes.append(f"The budget gave {_listed(short)} fewer than five generations.")
+        return notes
+
+
+def summarise(plan: Plan, folder: Folder) -> list[Summary]:
+    summaries = []
+    for group in plan.groups:
+        standings = [
+            Standing(arm, [run for run in map(folder.result, jobs_of(plan, group, arm)) if run])
+            for arm in group.arms
+        ]
+        standings.sort(key=lambda standing: (-standing.mean, standing.arm.label))
+        summaries.append(Summary(group, standings))
+    return summaries
+
+
+def results_csv(summaries: Sequence[Summary]) -> bytes:
+    """A row for each run, in an order that does not depend on the command's."""
+    parts = [f"score_at_{100 * part // POINTS}%" for part in range(1, POINTS)]
+    header = ["game", "arm", "trainer", "seed", "score", "generations", "steps", "budget", *parts]
+    rows = [
+        [
+            *map(_as_text, (summary.group.game, one.arm.label, one.arm.config.general.trainer)),
+            *(seed, run.score, run.generations, run.steps, summary.group.steps, *run.curve[:-1]),
+        ]
+        for summary in sorted(summaries, key=lambda summary: summary.group.game)
+        for one in summary.standings
+        for seed, run in enumerate(one.runs, one.arm.config.general.seed)
+    ]
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *rows])
+    return text.getvalue().encode()
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _quoted(label: str) -> str:
+    return f"“{label}”" if " " in label else label
+
+
+def _listed(names: Iterable[str]) -> str:
+    *most, last = list(names) or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def number(value: float, scale: float) -> str:
+    """With the decimals that suit scores of this size."""
+    return f"{value:,.{0 if scale >= 1000 else 1 if scale >= 10 else 3}f}"
+
+
+def short_count(steps: float) -> str:
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if steps >= size:
+            return f"{steps / size:.4g}{letter}"
+    return f"{steps:.0f}"
