@@ -45,7 +45,7 @@ def open_game(browser: Browser) -> Page:
     with suppress(Error):
         page.goto("chrome://dino")
     page.wait_for_function(
-        "() => globalThis.Runner && (Runner.getInstance?.() ?? Runner.instance_)?.tRex"
+        "() => typeof Runner === 'function' && !!(Runner.getInstance?.() ?? Runner.instance_)?.tRex"
     )
     return page
 

@@ -8,7 +8,7 @@ from .senses import SPANS
 
 _DRIVER = """\
 // Paste all of this into the console at chrome://dino. It reads the game, and only presses keys.
-const runner = globalThis.Runner?.getInstance?.() ?? globalThis.Runner?.instance_;
+const runner = typeof Runner === "function" && (Runner.getInstance?.() ?? Runner.instance_);
 if (!runner) throw new Error("There is no dino on this page. Open chrome://dino first.");
 const UP = 38, DOWN = 40, ENTER = 13;
 const held = {};

@@ -49,14 +49,16 @@ class Dino(Game):
         "unseen_courses": 128,
         "network.hidden": (8,),
         "network.readout": "keys",
+        # Small beside a mutation, so that one lucky gene can change a habit.
+        "network.init_scale": 0.2,
         "ga.selection": "tournament",
         "ga.crossover": "none",
         "ga.mutations": ("replace", "multiply", "add"),
         "ga.keep_best": 1,
         "ga.keep_worst": 0,
         "ga.mutation_chance": 1.0,
-        "ga.genes_mutated": 0.1,
-        "ga.mutation_range": 2.0,
+        "ga.genes_mutated": 0.06,
+        "ga.mutation_range": 4.0,
     }
 
     def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:

@@ -1,0 +1,198 @@
+"""Our games as Gymnasium environments."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import swiftroll
+from swiftroll import registry
+from swiftroll.engine.scene import Scene
+from swiftroll.errors import UserError
+
+gymnasium = pytest.importorskip("gymnasium")
+check_env = pytest.importorskip("gymnasium.utils.env_checker").check_env
+
+DINO, RAPID_ROLL = (f"swiftroll.gym:swiftroll/{name}-v0" for name in ("Dino", "RapidRoll"))
+both = pytest.mark.parametrize("env_id", [DINO, RAPID_ROLL])
+
+WALK = """
+import numpy as np
+from swiftroll import Game, Input, Outcome, Scene
+
+class Walk(Game):
+    actions = ("left", "right")
+    inputs = (Input("x"),)
+
+    def __init__(self, rules, players, seeds):
+        super().__init__(rules, players, seeds)
+        self.x = np.zeros((players, len(seeds)))
+
+    def observe(self, senses):
+        senses[0] = self.x
+
+    def step(self, actions):
+        self.x += 2 * actions - 1
+        return Outcome(died=self.x < -2, reward=self.x.copy(), timed_out=self.x > 2)
+
+    def score(self):
+        return self.x
+
+class WalkScene(Scene):
+    size = (100, 20)
+
+    def draw(self, canvas, game, view):
+        canvas.players(50 + 10 * game.x[:, view.course], 10, 5)
+"""
+
+
+@pytest.fixture
+def register(monkeypatch, tmp_path):
+    """Register a game file, for this test alone."""
+    from swiftroll import gym
+
+    monkeypatch.setattr(registry.GAMES, "added", {})
+    monkeypatch.setattr(registry, "_files", {})
+    known = set(gymnasium.registry)
+
+    def from_source(source):
+        (tmp_path / "short_walk.py").write_text(source)
+        return gym.register("short_walk.py")
+
+    yield from_source
+    for env_id in set(gymnasium.registry) - known:
+        del gymnasium.registry[env_id]
+
+
+@both
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_check_env_passes_without_a_warning(env_id):
+    check_env(gymnasium.make(env_id).unwrapped)
+
+
+@pytest.mark.parametrize(("env_id", "game"), [(DINO, "dino"), (RAPID_ROLL, "rapidroll")])
+def test_seed_s_is_the_course_s_of_eval(env_id, game):
+    champion = swiftroll.train(game, generations=1, settings={"unseen_courses": 1}).champion
+    env, scores = gymnasium.make(env_id), []
+    for seed in range(7, 11):
+        observation, info = env.reset(seed=seed)
+        assert info == {"course": seed}
+        while "score" not in info:
+            action = champion.policy.act(observation[:, None, None], None)[0, 0]
+            observation, _, _, _, info = env.step(action)
+        scores.append(info["score"])
+    assert scores == champion.evaluate(4, seed=7).tolist()
+
+
+def test_rules_and_the_time_limit_can_be_set():
+    env = gymnasium.make(DINO, rules={"start_speed": 13}, max_frames=2)
+    assert env.reset(seed=0)[0][0] == 1
+    assert env.step(0)[1:] == (1.0, False, False, {})
+    assert env.step(0)[1:] == (1.0, False, True, {"score": 2})
+
+
+def test_mistakes_are_refused():
+    with pytest.raises(UserError, match=r"Did you mean rules\.top_speed"):
+        gymnasium.make(DINO, rules={"topsped": 9})
+    env, envs = gymnasium.make(DINO), gymnasium.make_vec(DINO, 2)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        envs.step([0, 0])
+    env.reset(), envs.reset()
+    for action in (4, -1, 0.5):
+        with pytest.raises(gymnasium.error.InvalidAction):
+            env.step(action)
+        with pytest.raises(gymnasium.error.InvalidAction):
+            envs.step([0, action])
+
+
+def compare_with_sync(env_id, steps, **options):
+    ours = gymnasium.make_vec(env_id, 5, **options)
+    theirs = gymnasium.make_vec(env_id, 5, "sync", **options)
+    assert type(ours).__name__ == "GameVectorEnv"
+    np.testing.assert_equal(ours.reset(seed=3), theirs.reset(seed=3))
+    ours.action_space.seed(0)
+    ends = np.zeros(2)
+    for step in range(steps):
+        if step == steps // 2:
+            mask = np.array([False, True, False, True, False])
+            np.testing.assert_equal(
+                *(e.reset(options={"reset_mask": mask}) for e in (ours, theirs))
+            )
+        actions = ours.action_space.sample()
+        result = ours.step(actions)
+        np.testing.assert_equal(result, theirs.step(actions))
+        ends += np.sum(result[2:4], axis=1)
+    assert (ends > 1).all(), "some died and some ran out of time"
+
+
+@both
+def test_the_vector_env_gives_what_separate_envs_give(env_id):
+    compare_with_sync(env_id, 1200, max_frames={DINO: 271, RAPID_ROLL: 250}[env_id])
+
+
+def test_without_autoreset_the_finished_wait():
+    envs = gymnasium.make_vec(DINO, 20, autoreset_mode="Disabled")
+    envs.reset(seed=0)
+    returns, scores = np.zeros((2, 20))
+    for _ in range(1500):
+        _, rewards, died, _, info = envs.step(np.ones(20, int))
+        returns += rewards
+        scores += info.get("score", 0)
+    assert died.all()
+    assert len(set(scores)) > 3
+    np.testing.assert_array_equal(returns, scores + 1)
+
+
+@both
+def test_pictures_move_and_match_between_single_and_vector(env_id):
+    env = gymnasium.make(env_id, render_mode="rgb_array")
+    envs = gymnasium.make_vec(env_id, 2, render_mode="rgb_array")
+    env.reset(seed=5), envs.reset(seed=4)
+    first = env.render()
+    for _ in range(100):
+        env.step(1), envs.step([0, 1])
+    assert max(first.shape) == 600
+    assert not np.array_equal(first, env.render())
+    np.testing.assert_array_equal(envs.render()[1], env.render())
+
+
+def test_the_human_mode_shows_the_picture_in_a_window():
+    import pygame
+
+    shown, drawn = (gymnasium.make(DINO, render_mode=mode) for mode in ("human", "rgb_array"))
+    for env in (shown, drawn):
+        env.reset(seed=1), env.step(1)
+    on_screen = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+    np.testing.assert_array_equal(on_screen, drawn.render())
+    shown.close()
+    assert pygame.display.get_surface() is None
+
+
+def test_stepping_needs_no_pygame():
+    code = (
+        f"import gymnasium, sys; env = gymnasium.make({DINO!r}); env.reset(); env.step(0); "
+        "assert 'pygame' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_game_file_of_ones_own(register):
+    env_id = register(WALK)
+    assert env_id == "swiftroll/ShortWalk-v0"
+    check_env(gymnasium.make(env_id).unwrapped)
+    compare_with_sync(env_id, 200)
+    elsewhere = gymnasium.make_vec(env_id, 1, "async", vector_kwargs={"context": "spawn"})
+    elsewhere.reset()
+    assert elsewhere.step([1])[0].tolist() == [[1]]
+    elsewhere.close()
+
+
+def test_games_of_other_kinds_are_left_out(register, monkeypatch):
+    ours = [
+        spec.kwargs["game"] for spec in gymnasium.registry.values() if spec.namespace == "swiftroll"
+    ]
+    assert sorted(ours) == ["dino", "rapidroll"]
+    monkeypatch.setattr(Scene, "opponent", True)
+    with pytest.raises(UserError, match="single player acts each frame"):
+        register(WALK)
