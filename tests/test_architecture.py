@@ -24,7 +24,8 @@ BELOW["cli"] = BELOW["ui"] | {"ui", "lab", "export", "api"}
 
 def nodes(package):
     folder = ROOT / "games" if package == "games" else ROOT / "swiftroll" / package
-    for path in folder.rglob("*.py"):
+    # The template is a user's file, which imports the public names.
+    for path in set(folder.rglob("*.py")) - {folder / "template.py"}:
         for node in ast.walk(ast.parse(path.read_bytes())):
             yield path, node
 

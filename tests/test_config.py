@@ -153,7 +153,7 @@ BOMB = "game: rapidroll\na: &a [x, x]\n" + "".join(
     ],
 )
 def test_a_broken_file_is_explained(content, words):
-    with pytest.raises(UserError, match="mine.yaml") as refusal:
+    with pytest.raises(UserError, match=r"mine\.yaml") as refusal:
         load(content)
     assert words in str(refusal.value)
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import small_config
-from swiftroll.games.rapidroll import RapidRoll
 
 from swiftroll.engine import courses
 from swiftroll.engine.run import Run
 from swiftroll.errors import GameError, UserError
+from swiftroll.games.rapidroll import RapidRoll
 
 
 def history(generations=3, **settings):
@@ -67,7 +67,7 @@ def test_an_edit_waits_for_the_next_generation():
     assert run.history[0] == history(1)[0]
     assert run.history[1].edit == {"population": 20}
     assert len(run.episode.players) == 20
-    with pytest.raises(UserError, match="network.hidden cannot change"):
+    with pytest.raises(UserError, match=r"network.hidden cannot change"):
         run.edit({"network.hidden": [4]})
 
 

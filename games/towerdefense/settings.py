@@ -33,10 +33,10 @@ class TowerRules(Settings):
     )
     waves: int = setting(5, "Waves in a round.", 1, 100, slider=(1, 10))
     reload: int = setting(
-        120, "Ticks between the gun's shots. There are 100 a second.", 1, 1000, slider=(10, 300)
+        100, "Ticks between the gun's shots. There are 100 a second.", 1, 1000, slider=(10, 300)
     )
     gunner_scatter: float = setting(
-        5.0, "The automatic gunner's aim is off by up to this many degrees.", 0, 45, slider=(0, 15)
+        14.0, "The automatic gunner misaims by up to this many degrees.", 0, 45, slider=(0, 20)
     )
     tower_health: int = setting(2000, "The round is lost when this is used up.", 1, 1_000_000)
     damage: int = setting(10, "What each hit takes from it.", 0, 1_000_000)

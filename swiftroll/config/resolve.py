@@ -1,6 +1,7 @@
 """From settings as people gave them to a checked Config, with file and line in every error."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ from swiftroll import registry
 from swiftroll.config.reader import Entry
 from swiftroll.engine.config import Config, General, section_models, specs_of
 from swiftroll.errors import SettingError, UserError, match, squash
+
+_COMMON_WORDS = ("game", "trainer", "change")
 
 
 def entries_of(values: Mapping[str, object], where: str) -> list[Entry]:
@@ -50,8 +53,11 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
         values = {key: value(rules) if callable(value) else value for key, value in values.items()}
         return Config.build(game, trainers, values)
     except SettingError as error:
-        blamed = [entry for key, entry in given.items() if key == error.key]
-        blamed = blamed or [entry for key, entry in given.items() if key in error.message]
+        # Where settings clash, one given on top of the file is the likelier mistake.
+        words = re.findall(r"\w+(?:\.\w+)?", error.message)
+        involved = [key for key in given if key == error.key or key in words]
+        involved.sort(key=lambda key: (given[key].span is None, key == error.key))
+        blamed = [given[key] for key in involved if key == error.key or key not in _COMMON_WORDS]
         raise UserError(f"{blamed[-1].where}: {error}" if blamed else str(error)) from None
 
 

@@ -23,9 +23,11 @@ def format_value(value: object) -> str:
         if len(value) == 1 and isinstance(value[0], int):
             return str(value[0])
         return f"[{', '.join(map(format_value, value))}]"
-    if isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w.-]*", value):
+    if not isinstance(value, str):
+        return json.dumps(value).removesuffix(".0")
+    if re.fullmatch(r"[A-Za-z][\w.-]*", value):
         return value
-    return json.dumps(value, ensure_ascii=False).removesuffix(".0")
+    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=2**31).strip()
 
 
 def describe(changes: Mapping[str, object]) -> str:

@@ -96,8 +96,6 @@ def _print(summary: "Summary") -> None:
     print(f"\n{summary.setup.title}, in {summary.setup.kind.unit}: mean (95 % interval)")
     width = max(len(one.arm.label) for one in summary.standings)
     for one in summary.standings:
-        ends = " to ".join(number(end, summary.scale) for end in one.interval(one.scores) or ())
-        print(
-            f"  {one.arm.label:<{width}} {number(one.mean, summary.scale):>9}  ({ends or 'none'})"
-        )
+        mean = number(one.mean, summary.scale)
+        print(f"  {one.arm.label:<{width}} {mean:>9}  ({summary.interval_text(one)})")
     print(*summary.verdicts(), *summary.cautions(), sep="\n")

@@ -82,12 +82,8 @@ def _ceiling(summary: Summary) -> float | None:
 
 def score_strip(summary: Summary, standing: Standing, style: Style) -> str:
     """Each seed as a ring, the interval as a bar and the mean as a tick, on one shared scale."""
-    shown = [
-        value
-        for one in summary.standings
-        for value in (*one.scores, *(one.interval(one.scores) or ()))
-    ]
-    least, span = min(shown), max(shown) - min(shown) or 1
+    least, most = summary.extent
+    span = most - least or 1
 
     def x(value: float) -> float:
         return round(8 + 284 * (value - least) / span, 1)

@@ -81,20 +81,21 @@ def _section(summary: Summary, looks: dict[str, Style]) -> str:
 
 
 def _scores(summary: Summary, looks: dict[str, Style]) -> str:
+    least, most = (number(end, summary.scale) for end in summary.extent)
+    axis = f"<span>{least}</span><span>○ each seed</span><span>{most}</span>"
     rows = []
     for one in summary.standings:
-        ends = [number(end, summary.scale) for end in one.interval(one.scores) or ()]
         rows.append(
             [
                 _name(one.arm, looks),
                 f"<b>{number(one.mean, summary.scale)}</b>",
-                " to ".join(ends) or "–",
+                summary.interval_text(one),
                 score_strip(summary, one, looks[one.arm.label]),
                 f"{fmean(run.generations for run in one.runs):,.0f}",
             ]
         )
     return _table(
-        ["Arm", "Mean", "95 % interval", "Each seed ○, and the mean", "Generations"], rows
+        ["Arm", "Mean", "95 % interval", f'<div class="axis">{axis}</div>', "Generations"], rows
     )
 
 
@@ -127,7 +128,8 @@ def _items(texts: Iterable[str]) -> str:
 
 def _name(arm: Arm, looks: dict[str, Style]) -> str:
     style = looks[arm.label]
-    return f'<span class="key" style="color:{style.colour}">{style.glyph}</span>{escape(arm.label)}'
+    key = f'<span class="key" style="color:{style.colour}">{style.glyph}</span>'
+    return key + escape(arm.label) + ' <span class="note">baseline</span>' * arm.is_baseline
 
 
 def _yaml(arm: Arm) -> str:

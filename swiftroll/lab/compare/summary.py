@@ -68,6 +68,22 @@ class Summary:
     def scale(self) -> float:
         return max(abs(standing.mean) for standing in self.standings)
 
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """From the least to the greatest of all scores and intervals."""
+        values = [
+            value
+            for one in self.standings
+            for value in (*one.scores, *(one.interval(one.scores) or ()))
+        ]
+        return min(values), max(values)
+
+    def interval_text(self, standing: Standing) -> str:
+        ends = standing.interval(standing.scores)
+        if ends is None or ends[0] == ends[1]:
+            return "all seeds alike" if ends else "one seed"
+        return " to ".join(number(end, self.scale) for end in ends)
+
     def verdicts(self) -> list[str]:
         """In plain words, a sentence for each arm about those below it."""
         if len(self.standings) == 1:

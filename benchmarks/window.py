@@ -1,0 +1,163 @@
+"""The real window's start, frame times and top speed. It needs a display of 1280x800 or more."""
+
+import argparse
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+import psutil
+
+from benchmarks.common import hardware, print_table
+from swiftroll.config.reader import parse_assignments
+from swiftroll.engine.run import Run
+from swiftroll.store.opening import open_run
+from swiftroll.ui.app import App
+from swiftroll.ui.display import open_window, require_display
+from swiftroll.ui.workbench import Workbench
+
+CASES = (
+    ("rapidroll", "Auto"),
+    ("rapidroll", "1×"),
+    ("rapidroll", "16×"),
+    ("rapidroll", "Max"),
+    ("rapidroll", "Auto", "population=2500"),
+    ("rapidroll", "Auto", "trainer=neat"),
+    ("rapidroll", "Auto", "trainer=qlearning"),
+    ("dino", "Auto"),
+    ("dino", "Auto", "population=2500"),
+    ("towerdefense", "1×"),
+    ("towerdefense", "1×", "rules.enemies=120", "rules.gunner=auto"),
+)
+FIRST_FRAME = """
+from swiftroll.cli import main
+from swiftroll.ui.app import App
+draw = App.draw
+def draw_and_tell(app):
+    draw(app)
+    App.draw = draw
+    print("drawn", flush=True)
+App.draw = draw_and_tell
+main()
+"""
+
+
+@contextlib.contextmanager
+def opened(game: str, speed: str, *settings: str) -> Iterator[App]:
+    bench = Workbench()
+    bench.adopt(*open_run(game, parse_assignments(list(settings)), window=True))
+    bench.set_speed(speed)
+    app = App(bench, open_window())
+    yield app
+    bench.close()
+    bench.room.sound.close()
+    app.window.destroy()
+
+
+def run_for(app: App, seconds: float) -> list[float]:
+    """The real loop. Returns each frame's milliseconds of work: keys, training, drawing, flip."""
+    times, frame = [], app.frame
+
+    def timed(elapsed: float) -> None:
+        start = time.perf_counter()
+        frame(elapsed)
+        times.append(1000 * (time.perf_counter() - start))
+
+    app.frame = timed
+    end = time.perf_counter() + seconds
+    app.run(lambda: time.perf_counter() > end)
+    return times
+
+
+def start_up(game: str) -> tuple[float, float]:
+    start = time.perf_counter()
+    command = [sys.executable, "-c", FIRST_FRAME, "play", game]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stdout if line == "drawn\n")
+        seconds = time.perf_counter() - start
+        time.sleep(1)
+        memory = psutil.Process(process.pid).memory_info().rss / 1e6
+        process.terminate()
+    return seconds, memory
+
+
+def frames(seconds: float) -> None:
+    rows = []
+    for case in CASES:
+        with opened(*case) as app:
+            times = run_for(app, seconds)
+        figures = (len(times) / seconds, *np.percentile(times, [50, 99, 100]))
+        rows.append([" ".join(case), *(f"{figure:.1f}" for figure in figures)])
+    print_table(["Case", "Frames a second", "Median ms", "99th percentile ms", "Longest ms"], rows)
+
+
+def first_minute() -> None:
+    for game in ("rapidroll", "dino"):
+        with opened(game, "Auto") as app:
+            run_for(app, 60)
+            print(f"{game}: generation {app.bench.base.generation} after a minute at Auto")
+
+
+def top_speed(generations: int = 10) -> None:
+    with opened("rapidroll", "Max") as app:
+        run, start = app.bench.project.saved.run, time.perf_counter()
+        app.run(lambda: len(run.history) >= generations)
+        shown = time.perf_counter() - start
+    start = time.perf_counter()
+    Run(run.config).run_to(generations)
+    print(f"Max runs at {(time.perf_counter() - start) / shown:.0%} of one-process headless speed")
+
+
+def long_history(generations: int = 10_000) -> None:
+    with opened("rapidroll", "Max", "max_frames=300") as app:
+        run = app.bench.project.saved.run
+        app.run(lambda: len(run.history) >= 20)
+        app.bench.project.saved.save()
+        rows, real = app.bench.project.saved.archive.record.rows, len(run.history)
+        # Only the drawing is measured, so the real rows are repeated.
+        more = [replace(rows[i % real], generation=i + 1) for i in range(real, generations)]
+        rows += more
+        run.history += more
+        times = []
+        for _ in range(20):
+            app.page.drawn.clear()
+            start = time.perf_counter()
+            app.draw()
+            times.append(1000 * (time.perf_counter() - start))
+    print(f"Redrawing every panel at {generations:,} generations takes {median(times):.1f} ms")
+
+
+def starts() -> None:
+    for game in ("rapidroll", "dino", "towerdefense"):
+        seconds, memory = np.median([start_up(game) for _ in range(3)], axis=0)
+        print(f"{game}: first frame after {seconds:.2f} s, in {memory:.0f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=20, help="for each case of `frames`")
+    parts = {
+        "start": starts,
+        "frames": lambda: frames(arguments.seconds),
+        "minute": first_minute,
+        "max": top_speed,
+        "history": long_history,
+    }
+    parser.add_argument("--parts", nargs="+", default=parts, choices=parts)
+    arguments = parser.parse_args()
+    os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+    print(hardware("pygame-ce"))
+    require_display()
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for name in arguments.parts:
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()
