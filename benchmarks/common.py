@@ -3,18 +3,25 @@
 import argparse
 import csv
 import json
+import multiprocessing
 import os
 import platform
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from statistics import median
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+if TYPE_CHECKING:
+    from swiftroll.engine.config import Config
+
+T = TypeVar("T")
 ROOT = Path(__file__).resolve().parent.parent
 SEEDS = (1, 2, 3, 4, 5)
 """No default was tuned on these."""
@@ -35,6 +42,14 @@ def python(*arguments: object) -> str:
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
     return done.stdout
+
+
+def config_of(what: str, settings: Mapping[str, object]) -> "Config":
+    # Imported here, so that a peer's start-up is not charged for it.
+    from swiftroll.config.resolve import entries_of
+    from swiftroll.config.source import find
+
+    return find(what).with_overrides(entries_of(settings, "the benchmark")).load()
 
 
 def swiftroll(*arguments: object) -> str:
@@ -61,9 +76,19 @@ def evaluate(champion: Path | str, courses: int = 200) -> dict[str, Any]:
     return figures
 
 
-def seeded_parser(description: str | None) -> argparse.ArgumentParser:
+def each(job: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+    """`map` on every core, for work that is not timed."""
+    with ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn")) as pool:
+        return list(pool.map(job, *arguments))
+
+
+def spread(figures: Sequence[float]) -> str:
+    return f"{median(figures):,.0f} ({min(figures):,.0f} to {max(figures):,.0f})"
+
+
+def seeded_parser(description: str | None, seeds: Sequence[int] = SEEDS) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--seeds", type=int, nargs="+", default=SEEDS, metavar="N")
+    parser.add_argument("--seeds", type=int, nargs="+", default=seeds, metavar="N")
     return parser
 
 

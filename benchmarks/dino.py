@@ -4,8 +4,7 @@ from statistics import median
 
 import numpy as np
 
-from benchmarks.common import hardware, note, print_table, seeded_parser, trained
-from swiftroll.config.resolve import entries_of, resolve
+from benchmarks.common import config_of, hardware, note, print_table, seeded_parser, trained
 from swiftroll.engine.champion import Champion
 from swiftroll.engine.run import Run
 
@@ -20,7 +19,7 @@ def finished(champion: Champion) -> int:
 
 def learn(seed: int, trainer: str, generations: int) -> tuple[Champion, int | None]:
     """The last champion, and the first generation whose champion reached the goal."""
-    run = Run(resolve(entries_of({"game": "dino", "trainer": trainer, "seed": seed}, "benchmark")))
+    run = Run(config_of("dino", {"trainer": trainer, "seed": seed}))
     first = None
     for generation in range(1, generations + 1):
         run.run_to(generation)

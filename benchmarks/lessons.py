@@ -1,40 +1,47 @@
 """Each lesson's claim, against a control that differs only in what the lesson is about."""
 
 from collections.abc import Callable
-from statistics import mean, median
+from functools import partial
+from statistics import mean
 from typing import NamedTuple
 
-from benchmarks.common import note, print_table, seeded_parser, trained
+from benchmarks.common import config_of, each, print_table, seeded_parser, spread
+from swiftroll.engine.history import Generation
+from swiftroll.engine.run import Run
 
-History = list[dict[str, str]]
-
-
-def last(column: str, count: int = 1) -> Callable[[History], float]:
-    return lambda history: mean(float(row[column]) for row in history[-count:])
-
-
-def gap(history: History) -> float:
-    return last("best", 5)(history) - last("unseen", 5)(history)
+MEASURES: dict[str, Callable[[list[Generation]], float]] = {
+    "champion": lambda history: history[-1].champion,
+    "mean player": lambda history: history[-1].mean,
+    "best minus unseen": lambda history: mean(row.best - row.unseen for row in history[-5:]),
+}
 
 
 class Lesson(NamedTuple):
     generations: int
-    control: tuple[str, ...]
-    measured: str
-    measure: Callable[[History], float]
+    measure: str
+    control: dict[str, object]
 
 
 LESSONS = {
-    "no-mutation": Lesson(15, ("ga.mutation_chance=1",), "champion", last("champion")),
+    "no-mutation": Lesson(12, "champion", {"ga.mutation_chance": 1}),
     "too-much-mutation": Lesson(
-        15,
-        ("ga.mutation_chance=0.75", "ga.genes_mutated=0.05", "ga.mutation_range=3"),
+        12,
         "mean player",
-        last("mean"),
+        {"ga.mutation_chance": 0.75, "ga.genes_mutated": 0.04, "ga.mutation_range": 3},
     ),
-    "tiny-population": Lesson(15, ("population=250",), "champion", last("champion")),
-    "overfitting": Lesson(15, ("fresh_courses=true", "courses=16"), "best minus unseen", gap),
+    "tiny-population": Lesson(12, "champion", {"population": 250}),
+    "overfitting": Lesson(12, "best minus unseen", {"fresh_courses": True, "courses": 16}),
+    "no-exploration": Lesson(4, "mean player", {"qlearning.exploration": 1}),
+    "new-law": Lesson(
+        5, "mean player", {"change": "rules.steady_speed=0.3 qlearning.learning_rate=0"}
+    ),
 }
+
+
+def measure(name: str, changes: dict[str, object], seed: int) -> float:
+    run = Run(config_of(f"lesson-{name}", changes | {"seed": seed}))
+    run.run_to(LESSONS[name].generations)
+    return MEASURES[LESSONS[name].measure](run.history)
 
 
 def main() -> None:
@@ -43,16 +50,11 @@ def main() -> None:
     arguments = parser.parse_args()
     rows = []
     for name in arguments.lessons:
-        lesson, cells = LESSONS[name], []
-        for changes in ((), lesson.control):
-            options = ["--generations", lesson.generations, *(f"--set={one}" for one in changes)]
-            figures = []
-            for seed in arguments.seeds:
-                with trained(f"lesson-{name}", seed, *options) as run:
-                    figures.append(lesson.measure(run.history))
-                note(f"{name} {' '.join(changes)}, seed {seed}: {figures[-1]:,.0f}")
-            cells.append(f"{median(figures):,.0f} ({min(figures):,.0f} to {max(figures):,.0f})")
-        rows.append([name, f"{lesson.measured}, generation {lesson.generations}", *cells])
+        lesson = LESSONS[name]
+        arms = [each(partial(measure, name, one), arguments.seeds) for one in ({}, lesson.control)]
+        rows.append(
+            [name, f"{lesson.measure}, generation {lesson.generations}", *map(spread, arms)]
+        )
     print_table(["Lesson", "Measure", "Lesson: median (range)", "Control"], rows)
 
 

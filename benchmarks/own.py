@@ -8,10 +8,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import workload
-from benchmarks.common import cores
+from benchmarks.common import config_of, cores
 from swiftroll import registry
-from swiftroll.config.resolve import entries_of, resolve
-from swiftroll.engine.config import Config
 from swiftroll.engine.heat import Heat
 from swiftroll.engine.network import ForwardPass
 from swiftroll.engine.run import Run
@@ -27,10 +25,6 @@ class Milestones(NamedTuple):
     goal: int | None
 
 
-def config_with(settings: dict[str, object] | None = None) -> Config:
-    return resolve(entries_of({"game": "rapidroll"} | (settings or {}), "the benchmark"))
-
-
 def started_workers(stack: ExitStack, processes: int) -> Workers | None:
     """`processes` counts this one too. Each gets one BLAS thread, as under the command."""
     stack.enter_context(threadpool_limits(1))
@@ -44,7 +38,7 @@ def started_workers(stack: ExitStack, processes: int) -> Workers | None:
 
 def steps_per_second(courses: int, processes: int) -> float:
     """Whole plays of a first generation, with the setting up and sharing out of each."""
-    config = config_with({"max_frames": workload.ALL_ALIVE})
+    config = config_of("rapidroll", {"max_frames": workload.ALL_ALIVE})
     trainer = Run(config).trainer
     policy = trainer.propose()
     with ExitStack() as stack:
@@ -62,10 +56,10 @@ def steps_per_second(courses: int, processes: int) -> float:
 
 def forward_passes_per_second(courses: int) -> float:
     """The networks alone, with no game, on one core."""
-    task, rng = config_with().task, np.random.default_rng(0)
+    task, rng = config_of("rapidroll", {}).task, np.random.default_rng(0)
     weights = task.network.draw(rng, task.population, task.architecture.weight_count)
     senses = rng.standard_normal((len(task.inputs), task.population, courses), np.float32)
-    forward = ForwardPass(task.architecture, weights, courses)
+    forward = ForwardPass(task.architecture, weights, courses, standard=False)
     with threadpool_limits(1):
         return workload.steps_per_second(
             lambda: sum(forward(senses).size for _ in range(workload.ALL_ALIVE))
@@ -79,7 +73,7 @@ def milestones(seed: int, limit: float) -> Milestones:
     """
     first_goal = None
     with ExitStack() as stack:
-        run = Run(config_with({"seed": seed}), workers=started_workers(stack, cores()))
+        run = Run(config_of("rapidroll", {"seed": seed}), workers=started_workers(stack, cores()))
         deadline = time.perf_counter() + limit
         while time.perf_counter() < deadline:
             generation = len(run.history) + 1

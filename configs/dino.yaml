@@ -57,8 +57,9 @@ network:
   # Neurons in each hidden layer. [] is no hidden layer.
   hidden: 8
 
-  # The curve that each hidden neuron puts its sum through.
-  activation: tanh
+  # The curve that each hidden neuron puts its sum through. hardtanh cuts it off at -1 and 1,
+  # which is far quicker than tanh.
+  activation: hardtanh
 
   # How outputs become an action. argmax: one output per action, and the largest wins. thirds:
   # one sigmoid output, cut at 0.33 and 0.66. keys: one output per key, held while its sigmoid
@@ -103,7 +104,7 @@ ga:
   crossover: none
 
   # What a mutation does with its random value. Each gene draws one of these.
-  mutations: [replace, multiply, add]
+  mutations: [add, replace, multiply]
 
 # Used by `trainer: cmaes`, CMA-ES.
 cmaes:
@@ -159,10 +160,10 @@ neat:
 # Used by `trainer: qlearning`, Q-learning.
 qlearning:
   # alpha: how far a value moves towards each new experience. 0 learns nothing.
-  learning_rate: 0.1
+  learning_rate: 0.03
 
   # epsilon: the chance of a random action, at first. Changing it starts its decay afresh.
-  exploration: 0.2
+  exploration: 0.02
 
   # gamma: what a reward is worth if it comes one decision later.
   discount: 0.98
@@ -171,14 +172,14 @@ qlearning:
   exploration_half_life: 2000
 
   # epsilon decays no further than this.
-  exploration_floor: 0.01
+  exploration_floor: 0.02
 
   # What an untried action is taken to be worth. A high guess gets everything tried.
-  initial_value: 0
+  initial_value: 50
 
   # How many levels of each input are told apart: one number for all, or one for each. 1 leaves
   # an input out, and [] chooses for you.
-  bins: []
+  bins: [2, 12, 2, 1, 1]
 
   # All players fill one table. Otherwise each has its own.
   shared: true

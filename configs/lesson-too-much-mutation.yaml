@@ -1,6 +1,6 @@
 # When every gene mutates, children inherit nothing.
 # Look for: a median that stays on the floor, and children in every colour but their parents'.
-# Then lower "Genes mutated" in Tune to 10 %.
+# Then lower "Genes mutated" in Tune to 4 %.
 game: rapidroll
 
 ga:

@@ -16,7 +16,7 @@ population: 250
 
 # Courses that each player faces per generation. More leave less to luck, and take longer. A
 # range such as [2, 12] rises with the scores.
-courses: [8, 12]
+courses: [4, 8]
 
 # A player still going after this many frames is stopped.
 max_frames: 10000
@@ -25,7 +25,7 @@ max_frames: 10000
 fresh_courses: true
 
 # How many of each generation's best are tested for the title of champion.
-challengers: 8
+challengers: 6
 
 # Courses that they are tested on. Nobody ever trains on these.
 unseen_courses: 64
@@ -63,8 +63,9 @@ network:
   # Neurons in each hidden layer. [] is no hidden layer.
   hidden: [10, 10]
 
-  # The curve that each hidden neuron puts its sum through.
-  activation: tanh
+  # The curve that each hidden neuron puts its sum through. hardtanh cuts it off at -1 and 1,
+  # which is far quicker than tanh.
+  activation: hardtanh
 
   # How outputs become an action. argmax: one output per action, and the largest wins. thirds:
   # one sigmoid output, cut at 0.33 and 0.66. keys: one output per key, held while its sigmoid
@@ -75,7 +76,7 @@ network:
   init: normal
 
   # Its standard deviation (normal) or half-width (uniform).
-  init_scale: 3
+  init_scale: 1.8
 
 # Used by `trainer: ga`, genetic algorithm.
 ga:
@@ -92,7 +93,7 @@ ga:
   mutation_chance: 0.75
 
   # The share of a mutated child's genes that change. Too many, and skill is lost.
-  genes_mutated: 0.05
+  genes_mutated: 0.04
 
   # A mutation's random value lies between minus this and plus this.
   mutation_range: 3
@@ -168,23 +169,23 @@ qlearning:
   learning_rate: 0.1
 
   # epsilon: the chance of a random action, at first. Changing it starts its decay afresh.
-  exploration: 0.2
+  exploration: 0.02
 
   # gamma: what a reward is worth if it comes one decision later.
-  discount: 0.98
+  discount: 0.99
 
   # epsilon halves after this many updates of a table.
   exploration_half_life: 2000
 
   # epsilon decays no further than this.
-  exploration_floor: 0.01
+  exploration_floor: 0.001
 
   # What an untried action is taken to be worth. A high guess gets everything tried.
-  initial_value: 0
+  initial_value: 100
 
   # How many levels of each input are told apart: one number for all, or one for each. 1 leaves
   # an input out, and [] chooses for you.
-  bins: []
+  bins: [5, 12, 9, 1, 1, 1, 1, 1, 1]
 
   # All players fill one table. Otherwise each has its own.
   shared: true

@@ -105,7 +105,8 @@ network:
   # Neurons in each hidden layer. [] is no hidden layer.
   hidden: 4
 
-  # The curve that each hidden neuron puts its sum through.
+  # The curve that each hidden neuron puts its sum through. hardtanh cuts it off at -1 and 1,
+  # which is far quicker than tanh.
   activation: tanh
 
   # How outputs become an action. argmax: one output per action, and the largest wins. thirds:

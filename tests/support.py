@@ -15,12 +15,20 @@ SMALL = {"population": 12, "courses": 2, "max_frames": 300, "unseen_courses": 2,
 def small(game="rapidroll", **settings):
     """Settings by dotted key, with `__` for the dot."""
     # Squads need a few seconds to form before they decide anything.
-    longer = {"max_frames": 700} if registry.scene(game).opponent else {}
-    return SMALL | longer | {key.replace("__", "."): value for key, value in settings.items()}
+    longer = {"max_frames": 700} if game == "towerdefense" else {}
+    return SMALL | longer | dotted(settings)
+
+
+def dotted(settings):
+    return {key.replace("__", "."): value for key, value in settings.items()}
+
+
+def default_config(game="rapidroll", **settings):
+    return resolve(entries_of({"game": game} | dotted(settings), "test"))
 
 
 def small_config(game="rapidroll", **settings):
-    return resolve(entries_of({"game": game} | small(game, **settings), "test"))
+    return default_config(game, **small(game, **settings))
 
 
 def small_run(game="rapidroll", out=None, window=False, **settings):

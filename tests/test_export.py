@@ -44,6 +44,7 @@ NETS = {
     "tanh-keys": network((5, 8, 2), "tanh", "keys"),
     "sigmoid-thirds": network((5, 10, 10, 1), "sigmoid", "thirds"),
     "relu-argmax": network((5, 64, 3, 4), "relu", "argmax"),
+    "hardtanh-thirds": network((5, 10, 10, 1), "hardtanh", "thirds"),
     "no hidden layer": network((5, 4), "tanh", "argmax"),
     "deep graph": graph(11, "tanh"),
     "flat graph": graph(0, "relu"),
@@ -57,7 +58,7 @@ def with_policy(name):
 
 
 def engine_actions(policy, frame=0):
-    turn = SimpleNamespace(frame=frame, seeds=range(len(OBSERVATIONS)), deciding=None)
+    turn = SimpleNamespace(frame=frame, seeds=range(len(OBSERVATIONS)), training=False)
     actions = policy.act(OBSERVATIONS.T[:, None].copy(), turn)[0].tolist()
     assert len(set(actions)) > 1
     return actions

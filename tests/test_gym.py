@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -74,12 +75,12 @@ def test_check_env_passes_without_a_warning(env_id):
 @pytest.mark.parametrize(("env_id", "game"), [(DINO, "dino"), (RAPID_ROLL, "rapidroll")])
 def test_seed_s_is_the_course_s_of_eval(env_id, game):
     champion = swiftroll.train(game, generations=1, settings={"unseen_courses": 1}).champion
-    env, scores = gymnasium.make(env_id), []
+    env, scores, turn = gymnasium.make(env_id), [], SimpleNamespace(training=False)
     for seed in range(7, 11):
         observation, info = env.reset(seed=seed)
         assert info == {"course": seed}
         while "score" not in info:
-            action = champion.policy.act(observation[:, None, None], None)[0, 0]
+            action = champion.policy.act(observation[:, None, None], turn)[0, 0]
             observation, _, _, _, info = env.step(action)
         scores.append(info["score"])
     assert scores == champion.evaluate(4, seed=7).tolist()

@@ -31,6 +31,7 @@ def wait_for(condition):
 class Desktop:
     def __init__(self, display):
         self.environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+        self.environment.pop("SDL_VIDEO_X11_WMCLASS", None)  # pygame has set it for pytest.
         self.process = None
 
     def launch(self, *arguments):

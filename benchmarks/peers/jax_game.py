@@ -20,7 +20,7 @@ from jax import Array
 from benchmarks.workload import LAYERS, MAX_FRAMES, reference_runs
 from swiftroll.games.rapidroll.rules import RELATIVE_SENSES
 
-NETWORK = MLP(layer_sizes=LAYERS[1:], output_fn=identity_output_fn)
+NETWORK = MLP(layer_sizes=LAYERS[1:], activation=jax.nn.hard_tanh, output_fn=identity_output_fn)
 ZERO, UNIT = np.array([row[1:3] for row in RELATIVE_SENSES], np.float32).T
 PADDLES_DEALT = 640
 """More than rise through the field in MAX_FRAMES."""

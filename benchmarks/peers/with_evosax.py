@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import workload
+from benchmarks.common import config_of
 from benchmarks.peers import jax_game  # First, since it sets JAX up.
 from benchmarks.workload import LAYERS, POPULATION
 
@@ -65,13 +66,12 @@ def evolve(name: str, seed: int) -> Iterator[tuple[Any, Any]]:
 
 def judge(network: Any) -> float:
     """A network's mean in swiftroll's own game, on the courses of `swiftroll eval`."""
-    from benchmarks.own import config_with
     from swiftroll.engine.episode import Episode
     from swiftroll.engine.network import Networks
 
     layers = [network["params"][f"Dense_{index}"] for index in range(len(LAYERS) - 1)]
     weights = [np.vstack([layer["kernel"], layer["bias"]]).T.ravel() for layer in layers]
-    config = config_with()
+    config = config_of("rapidroll", {})
     policy = Networks(config.task.architecture, np.concatenate(weights)[None])
     return float(Episode(config.setup, policy, range(workload.GOAL_COURSES)).finish().mean())
 

@@ -5,7 +5,7 @@ import random
 from itertools import count, pairwise
 
 import numpy as np
-from neat.activations import sigmoid_activation, tanh_activation
+from neat.activations import clamped_activation, sigmoid_activation
 from neat.aggregations import sum_aggregation
 from neat.nn import FeedForwardNetwork
 
@@ -61,7 +61,7 @@ def random_network(rng: random.Random) -> FeedForwardNetwork:
     layers = [[next(keys) for _ in range(size)] for size in workload.LAYERS]
     nodes = []
     for before, after in pairwise(layers):
-        activation = sigmoid_activation if after is layers[-1] else tanh_activation
+        activation = sigmoid_activation if after is layers[-1] else clamped_activation
         for node in after:
             links = [(source, rng.gauss()) for source in before]
             nodes.append((node, activation, sum_aggregation, rng.gauss(), 1.0, links))

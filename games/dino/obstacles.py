@@ -110,4 +110,5 @@ class Hits:
     def threats(self, kinds: Ints, x: Ints) -> Ints:
         """For obstacles of these kinds at these places."""
         places = FARTHEST_X - NEAREST_X + 1
-        return self._threats.take(kinds * places + (x.clip(NEAREST_X, FARTHEST_X) - NEAREST_X))
+        cells: Ints = kinds * places + (x.clip(NEAREST_X, FARTHEST_X) - NEAREST_X)
+        return self._threats.take(cells)

@@ -48,17 +48,23 @@ class Dino(Game):
         "courses": (4, 12),
         "unseen_courses": 128,
         "network.hidden": (8,),
+        "network.activation": "hardtanh",
         "network.readout": "keys",
         # Small beside a mutation, so that one lucky gene can change a habit.
         "network.init_scale": 0.2,
         "ga.selection": "tournament",
         "ga.crossover": "none",
-        "ga.mutations": ("replace", "multiply", "add"),
+        "ga.mutations": ("add", "replace", "multiply"),
         "ga.keep_best": 1,
         "ga.keep_worst": 0,
         "ga.mutation_chance": 1.0,
         "ga.genes_mutated": 0.06,
         "ga.mutation_range": 4.0,
+        "qlearning.bins": (2, 12, 2, 1, 1),
+        "qlearning.learning_rate": 0.03,
+        "qlearning.initial_value": 50.0,
+        "qlearning.exploration": 0.02,
+        "qlearning.exploration_floor": 0.02,
     }
 
     def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:

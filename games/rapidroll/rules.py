@@ -38,15 +38,15 @@ class RapidRollRules(Settings):
 FAINT = 4000
 RELATIVE_SENSES = (
     # name, the value that reads 0, the change that reads 1, the usual least and most
-    ("ball x", START_X, 150, 0, WIDTH),
-    ("ball y", 1134, 200, 0, HEIGHT),
-    ("paddle 1 x", 0, 70, -LANE_WIDTH, LANE_WIDTH),
-    ("paddle 2 x", 0, FAINT, -650, 650),
+    ("ball x", START_X, 180, 0, WIDTH),
+    ("ball y", 1120, 150, 0, HEIGHT),
+    ("paddle 1 x", 0, 50, -LANE_WIDTH, LANE_WIDTH),
+    ("paddle 2 x", 0, 1800, -650, 650),
     ("paddle 3 x", 0, FAINT, -650, 650),
-    ("paddle 1 y", 0, FAINT, -500, 50),
+    ("paddle 1 y", -80, 1000, -500, 50),
     ("paddle 2 y", 0, FAINT, -1000, 1100),
     ("paddle 3 y", 0, FAINT, -1500, 600),
-    ("velocity", 5, 250, 5, 53),
+    ("velocity", 5, 300, 5, 53),
 )
 """A random network heeds its largest inputs, so the three that decide most moves are the loudest.
 
@@ -54,6 +54,8 @@ A neuron switches most readily around 0. The ball's height reads 0 where it is t
 """
 _ZERO, _UNIT = np.array([row[1:3] for row in RELATIVE_SENSES], np.float32).T[:, :, None, None]
 _GAIN = 1 / _UNIT
+_ONE_LANE = np.array(-LANE_WIDTH, np.float32), np.array(LANE_WIDTH, np.float32)
+_LEFT, _RIGHT = np.array(0, np.int8), np.array(2, np.int8)
 _ROUND = np.add.outer(range(3), range(4)) % 3
 
 
@@ -65,14 +67,22 @@ class RapidRoll(Game):
     rules: RapidRollRules
     menu_order = 1
     actions = ("left", "stay", "right")
-    per_player = ("x", "y", "_next")
+    per_player = ("x", "y", "_passed", "_next", "_columns")
     defaults = {  # noqa: RUF012
-        "courses": (8, 12),
-        "challengers": 8,
+        "courses": (4, 8),
+        "challengers": 6,
         "unseen_courses": 64,
         "network.hidden": (10, 10),
+        "network.activation": "hardtanh",
         "network.readout": "thirds",
-        "network.init_scale": 3.0,
+        "network.init_scale": 1.8,
+        "ga.genes_mutated": 0.04,
+        "qlearning.bins": (5, 12, 9, 1, 1, 1, 1, 1, 1),
+        "qlearning.discount": 0.99,
+        # What never dying is worth, so that every action is tried until it has led to a death.
+        "qlearning.initial_value": 100.0,
+        "qlearning.exploration": 0.02,
+        "qlearning.exploration_floor": 0.001,
     }
 
     def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:
@@ -86,32 +96,38 @@ class RapidRoll(Game):
         self.x = np.full((players, len(seeds)), float(START_X))
         self.y = np.full((players, len(seeds)), float(START_Y))
         self.speed = self.rules.start_speed
-        self._reach_x = self.rules.ball_radius + self.rules.paddle_width / 2
-        self._reach_y = self.rules.ball_radius + PADDLE_HEIGHT / 2
+        radius = self.rules.ball_radius
+        self._reach_y = radius + PADDLE_HEIGHT / 2
+        # numpy would otherwise convert each of these anew in every frame.
+        self._reach_x, self._edge, self._right, self._top = map(
+            np.array,
+            (radius + self.rules.paddle_width / 2, radius, WIDTH - radius, HEIGHT - radius),
+        )
         self._dealt = 0
         self._lanes = np.empty((0, len(seeds)))
         self.paddle_x = np.array([self._deal() for _ in range(3)])
         self.paddle_y = [-self.rules.paddle_gap * index for index in range(3)]
-        self._columns = 4 * np.arange(len(seeds))
+        self._columns = np.tile(4 * np.arange(len(seeds)), (players, 1))
         self._chart_paddles()
         self._find_next()
 
     def step(self, actions: Ints) -> Outcome:
-        x, y, speed, radius = self.x, self.y, self.speed, self.rules.ball_radius
+        x, y, speed = self.x, self.y, np.array(self.speed)
         y -= speed
-        left = (actions == 0) & (x > radius)
-        right = (actions == 2) & (x < WIDTH - radius)
-        x += (right.view(np.int8) - left.view(np.int8)) * speed
+        left = (actions == _LEFT) & (x > self._edge)
+        right = (actions == _RIGHT) & (x < self._right)
+        x += (right.view(np.int8) - left.view(np.int8)).astype(float) * speed
 
         # A ball over its next paddle sinks no lower than that. For any other, the floor is 0.
-        self._floors[:, :3] = [self.paddle_y[index] + self._reach_y for index in self._order]
+        heights, (a, b, c), reach = self.paddle_y, self._order, self._reach_y
+        floors = np.array((heights[a] + reach, heights[b] + reach, heights[c] + reach, 0.0))
         over = abs(x - self._centres.take(self._next)) <= self._reach_x
-        np.maximum(y, self._floors.take(self._next) * over, out=y)
+        np.maximum(y, floors.take(self._passed) * over.astype(float), out=y)
 
         self._raise_paddles()
         self.speed += self.rules.acceleration
         self._find_next()
-        return Outcome(died=(y > HEIGHT - radius) | (y < radius))
+        return Outcome((y > self._top) | (y < self._edge))
 
     def observe(self, senses: Floats) -> None:
         if self.rules.senses == "classic":
@@ -120,12 +136,14 @@ class RapidRoll(Game):
             senses[5:8] = np.reshape(self.paddle_y, (3, 1, 1)) / HEIGHT
             senses[8] = self.speed / (1 + self.speed)
             return
-        senses[0], senses[1], senses[8] = self.x, self.y, self.speed
+        x, y, near = senses[0], senses[1], senses[2]
+        x[...], y[...], senses[8] = self.x, self.y, self.speed
         # Any mode but the default writes straight into `out`.
-        self._chart.take(self._next, axis=1, out=senses[2:8], mode="clip")
-        senses[2:5] -= senses[0]
-        senses[5:8] -= senses[1] - self.paddle_y[self._order[0]]
-        senses[2].clip(-LANE_WIDTH, LANE_WIDTH, out=senses[2])
+        self._chart.take(self._next, 1, senses[2:8], "clip")
+        across, down = senses[2:5], senses[5:8]
+        across -= x
+        down -= y - self.paddle_y[self._order[0]]
+        near.clip(*_ONE_LANE, near)
         senses -= _ZERO
         senses *= _GAIN
 
@@ -167,10 +185,11 @@ class RapidRoll(Game):
         chart[3:] = np.take(self.paddle_y, seen[:, None]) - max(self.paddle_y)
         self._chart = chart.reshape(6, -1)
         self._centres = self._chart[0].astype(float)
-        self._floors = np.zeros((len(self.seeds), 4))
 
     def _find_next(self) -> None:
         """Each ball's entry in the tables. A paddle is passed once it can no longer catch it."""
-        fallen = self.y - self.speed
-        a, b, c = [(fallen < y - self._reach_y).view(np.int8) for y in self.paddle_y]
-        self._next = self._columns + (a + b + c)
+        (a, b, c), y, lag = self.paddle_y, self.y, self.speed - self._reach_y
+        passed = (y < a + lag).view(np.int8) + (y < b + lag).view(np.int8)
+        passed += (y < c + lag).view(np.int8)
+        self._passed = passed.astype(np.intp)
+        self._next = self._passed + self._columns

@@ -55,10 +55,13 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
     except SettingError as error:
         # Where settings clash, one given on top of the file is the likelier mistake.
         words = re.findall(r"\w+(?:\.\w+)?", error.message)
-        involved = [key for key in given if key == error.key or key in words]
-        involved.sort(key=lambda key: (given[key].span is None, key == error.key))
-        blamed = [given[key] for key in involved if key == error.key or key not in _COMMON_WORDS]
-        raise UserError(f"{blamed[-1].where}: {error}" if blamed else str(error)) from None
+        named_keys = {error.key, *(word for word in words if word not in _COMMON_WORDS)}
+        suspects = [
+            (entry.span is None, key == error.key, entry.where)
+            for key, entry in given.items()
+            if key in named_keys
+        ]
+        raise UserError(f"{max(suspects)[-1]}: {error}" if suspects else str(error)) from None
 
 
 def canonical(

@@ -25,10 +25,13 @@ class Episode:
         policy: Policy,
         seeds: Sequence[int],
         learn: Callable[[Experience], None] | None = None,
+        *,
+        training: bool = False,
     ) -> None:
         shape = (len(policy), len(seeds))
         self.setup = setup
         self.seeds = seeds
+        self.training = training
         self.game = setup.start(len(policy), seeds)
         self.policy = policy
         self.frame = 0

@@ -14,8 +14,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from swiftroll.engine import kernel
 from swiftroll.engine.arrays import Data, Floats, Ints
+from swiftroll.engine.kernel import Kernel
 from swiftroll.engine.network import NetworkSettings
 from swiftroll.engine.neurons import ACTIVATE, output_count, read_action
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
@@ -109,15 +109,15 @@ class Graphs(Policy):
     def __reduce__(self) -> tuple[Any, ...]:
         return Graphs, (self.graphs,)
 
-    def sums(self, senses: Floats) -> Floats:
+    def sums(self, senses: Floats, standard: bool = True) -> Floats:
         """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
-        if self._pass is None or self._pass.courses != senses.shape[2]:
+        if self._pass is None or not self._pass.kernel.serves(senses.shape[2], standard):
             self._matrices = self._matrices or stage_matrices(self.graphs)
-            self._pass = GraphPass(self.frame, self._matrices, senses.shape[2])
+            self._pass = GraphPass(self.frame, self._matrices, senses.shape[2], standard)
         return self._pass(senses)
 
     def act(self, senses: Floats, turn: Turn) -> Ints:
-        return read_action(self.frame.readout, self.sums(senses))
+        return read_action(self.frame.readout, self.sums(senses, not turn.training))
 
     def select(self, rows: Ints) -> Self:
         graphs = [self.graphs[row] for row in rows.tolist()]
@@ -126,7 +126,7 @@ class Graphs(Policy):
 
     def explain(self, row: int, senses: Floats, along: int | None) -> Diagram:
         graph, frame = self.graphs[row], self.frame
-        single = GraphPass(frame, stage_matrices([graph]), 1)
+        single = GraphPass(frame, stage_matrices([graph]), 1, standard=True)
         ACTIVATE["sigmoid"](single(senses[:, None, None]))
         columns = [0] * frame.inputs
         for feeders in graph.feeders():
@@ -196,17 +196,14 @@ def stage_matrices(graphs: Sequence[Graph]) -> list[Floats]:
 class GraphPass:
     """Buffers for one batch shape, laid out once so that a frame allocates nothing."""
 
-    def __init__(self, frame: Frame, matrices: list[Floats], courses: int) -> None:
-        self.courses = courses
-        shapes = tuple((matrix.shape[1], matrix.shape[2]) for matrix in matrices)
-        columns, width = kernel.plan(shapes, courses)
-        shape = (frame.start(len(matrices)), len(matrices[0]), columns)
-        values = self.values = np.ones(shape, np.float32)
+    def __init__(self, frame: Frame, matrices: list[Floats], courses: int, standard: bool) -> None:
+        self.kernel = Kernel(len(matrices[0]), courses, standard)
+        values = self.values = self.kernel.ones(frame.start(len(matrices)))
         self._stages = []
         for stage, matrix in enumerate(matrices):
             start, end = frame.start(stage), frame.start(stage + 1)
-            before, after = (kernel.tiled(part, width) for part in np.split(values[:end], [start]))
-            self._stages.append(((matrix[:, None], before, after), values[start : start + STAGE]))
+            multiply = self.kernel.product(matrix, values[:start], values[start:end])
+            self._stages.append((multiply, values[start : start + STAGE]))
         self._last = self._stages.pop()[0]
         self._activate = ACTIVATE[frame.activation]
         self._inputs = values[: frame.inputs, :, :courses]
@@ -214,8 +211,8 @@ class GraphPass:
 
     def __call__(self, senses: Floats) -> Floats:
         self._inputs[...] = senses
-        for product, neurons in self._stages:
-            np.matmul(*product)
+        for multiply, neurons in self._stages:
+            multiply()
             self._activate(neurons)
-        np.matmul(*self._last)
+        self._last()
         return self._outputs

@@ -39,12 +39,12 @@ class Heat:
         self._shares = [np.arange(first, len(policy), shares) for first in range(shares)]
         if shares > 1 and workers:
             self._away = [
-                workers.submit(play_out, setup, policy.select(rows), seeds)
+                workers.submit(play_out, setup, policy.select(rows), seeds, training=True)
                 for rows in self._shares[1:]
             ]
             policy = policy.select(self._shares[0])
         learn = trainer.experience if learns_as_it_plays else None
-        self.episode = Episode(setup, policy, seeds, learn)
+        self.episode = Episode(setup, policy, seeds, learn, training=True)
 
     def collect(self) -> tuple[Floats, int] | None:
         """Each player's mean score and the steps played, or None if a worker is still busy."""

@@ -1,55 +1,44 @@
-"""Batched matrix products that round the same way whatever the number of courses.
+"""Batched matrix products: every player's own weights times its values on every course.
 
-BLAS picks its summation order by matrix width, so a champion alone on one course could round
-differently from the same champion on 200, and then play differently. The product with 16 columns
-is taken as the standard. Any other width is used only if it is seen to give the same bits on this
-machine; otherwise the courses are cut into tiles of 16.
+BLAS rounds a course by its place in the batch, and a champion must play a course alike alone and
+among 200. So champions get the standard kernel, which adds the terms in order. Training takes
+whatever is quickest for its number of courses. In neither does a bit depend on the other players.
 """
 
-from functools import cache
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
 
-TILE = 16
+SMALL = 1000
+"""With fewer multiplications a player than this, calling BLAS costs more than the arithmetic."""
 
 
-def multiply(weights: Floats, values: Floats, out: Floats, width: int) -> None:
-    """(players, out, in) by (in, players, columns) into (out, players, columns)."""
-    np.matmul(weights[:, None], tiled(values, width), tiled(out, width))
+class Kernel:
+    """For values that lie as (neurons, players, columns). A spare column may follow the courses."""
 
+    def __init__(self, players: int, courses: int, standard: bool) -> None:
+        self.players = players
+        self.courses = courses
+        self.standard = standard
+        # With no axis of plays to run along, einsum takes dot products, which add in another order.
+        self.columns = 2 if courses == 1 and (standard or players == 1) else courses
 
-def tiled(values: Floats, width: int) -> Floats:
-    """A (players, tiles, neurons, width) view of contiguous (neurons, players, columns)."""
-    neurons, players, columns = values.shape
-    return values.reshape(neurons, players, columns // width, width).transpose(1, 2, 0, 3)
+    def serves(self, courses: int, standard: bool) -> bool:
+        return courses == self.courses and standard == self.standard
 
+    def ones(self, neurons: int) -> Floats:
+        return np.ones((neurons, self.players, self.columns), np.float32)
 
-@cache
-def plan(shapes: tuple[tuple[int, int], ...], courses: int) -> tuple[int, int]:
-    """The (columns, tile width) to use for weight matrices of these (out, in) shapes."""
-    for multiple in (1, 2, 8, TILE):
-        columns = _round_up(courses, multiple)
-        if all(_matches_standard(shape, columns) for shape in shapes):
-            return columns, columns
-    return _round_up(courses, TILE), TILE
-
-
-@cache
-def _matches_standard(shape: tuple[int, int], columns: int) -> bool:
-    rng = np.random.default_rng(0)
-    outputs, inputs = shape
-    # Enough samples of every position that another summation order cannot agree by luck.
-    players = 32 if outputs * inputs * columns < 100_000 else 8
-    weights = rng.standard_normal((players, outputs, inputs), np.float32)
-    values = rng.standard_normal((inputs, players, _round_up(columns, TILE)), np.float32)
-    standard = np.empty((outputs, *values.shape[1:]), np.float32)
-    trial = np.empty((outputs, players, columns), np.float32)
-    multiply(weights, values, standard, TILE)
-    multiply(weights, values[:, :, :columns].copy(), trial, columns)
-    return np.array_equal(trial, standard[:, :, :columns])
-
-
-def _round_up(number: int, multiple: int) -> int:
-    return -(-number // multiple) * multiple
+    def product(self, weights: Floats, before: Floats, after: Floats) -> Callable[[], object]:
+        """A call that multiplies (players, out, in) `weights` by `before`, into `after`."""
+        if self.standard:
+            return partial(np.einsum, "poi,ipc->opc", weights, before, out=after)
+        if self.courses > 1 and weights[0].size * self.courses >= SMALL:
+            return partial(np.matmul, weights, before.swapaxes(0, 1), after.swapaxes(0, 1))
+        # A copy of the weights for each play lets one long loop run over all of them.
+        per_play = weights.transpose(1, 2, 0).repeat(self.columns, axis=2)
+        before, after = (values.reshape(len(values), -1) for values in (before, after))
+        return partial(np.einsum, "oip,ip->op", per_play, before, out=after)

@@ -7,8 +7,8 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from swiftroll.engine import kernel
 from swiftroll.engine.arrays import Data, Floats, Ints
+from swiftroll.engine.kernel import Kernel
 from swiftroll.engine.neurons import ACTIVATE, Activation, Readout, output_count, read_action
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
 from swiftroll.engine.settings import Settings, setting
@@ -22,7 +22,10 @@ class NetworkSettings(Settings):
         (8,), "Neurons in each hidden layer. [] is no hidden layer.", 1, 1024, restart=True
     )
     activation: Activation = setting(
-        "tanh", "The curve that each hidden neuron puts its sum through.", restart=True
+        "tanh",
+        "The curve that each hidden neuron puts its sum through. hardtanh cuts it off at -1 and 1, "
+        "which is far quicker than tanh.",
+        restart=True,
     )
     readout: Readout = setting(
         "argmax",
@@ -99,8 +102,9 @@ class Networks(Policy):
         return Networks, (self.architecture, self.weights)
 
     def act(self, senses: Floats, turn: Turn) -> Ints:
-        if self._pass is None or self._pass.courses != senses.shape[2]:
-            self._pass = ForwardPass(self.architecture, self.weights, senses.shape[2])
+        courses, standard = senses.shape[2], not turn.training
+        if self._pass is None or not self._pass.kernel.serves(courses, standard):
+            self._pass = ForwardPass(self.architecture, self.weights, courses, standard)
         return read_action(self.architecture.readout, self._pass(senses))
 
     def select(self, rows: Ints) -> Self:
@@ -146,23 +150,16 @@ class ForwardPass:
     the bias into one more weight.
     """
 
-    def __init__(self, architecture: Architecture, weights: Floats, courses: int) -> None:
-        self.courses = courses
-        columns, width = kernel.plan(architecture.shapes, courses)
-        self.values = [
-            np.ones((size + 1, len(weights), columns), np.float32) for size in architecture.sizes
+    def __init__(
+        self, architecture: Architecture, weights: Floats, courses: int, standard: bool = True
+    ) -> None:
+        self.kernel = kernel = Kernel(len(weights), courses, standard)
+        self.values = [kernel.ones(size + 1) for size in architecture.sizes]
+        layers = zip(architecture.layers(weights), pairwise(self.values), strict=True)
+        *self._hidden, (self._last, _) = [
+            (kernel.product(layer, before, after[:-1]), after[:-1])
+            for layer, (before, after) in layers
         ]
-        products = [
-            (layer[:, None], kernel.tiled(before, width), kernel.tiled(after[:-1], width))
-            for layer, (before, after) in zip(
-                architecture.layers(weights), pairwise(self.values), strict=True
-            )
-        ]
-        self._hidden = [
-            (product, after[:-1])
-            for product, after in zip(products[:-1], self.values[1:-1], strict=True)
-        ]
-        self._last = products[-1]
         self._activate = ACTIVATE[architecture.activation]
         self._inputs = self.values[0][:-1, :, :courses]
         self._outputs = self.values[-1][:-1, :, :courses]
@@ -170,8 +167,8 @@ class ForwardPass:
     def __call__(self, senses: Floats) -> Floats:
         """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
         self._inputs[...] = senses
-        for product, neurons in self._hidden:
-            np.matmul(*product)
+        for multiply, neurons in self._hidden:
+            multiply()
             self._activate(neurons)
-        np.matmul(*self._last)
+        self._last()
         return self._outputs

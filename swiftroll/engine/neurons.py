@@ -8,7 +8,7 @@ import numpy as np
 
 from swiftroll.engine.arrays import Floats, Ints
 
-Activation = Literal["tanh", "sigmoid", "relu"]
+Activation = Literal["tanh", "hardtanh", "sigmoid", "relu"]
 Readout = Literal["argmax", "thirds", "keys"]
 
 
@@ -20,16 +20,19 @@ def _sigmoid(values: Floats) -> None:
     values += 0.5
 
 
+# As arrays, which numpy need not convert in every frame.
+_LEAST, _ZERO, _MOST = (np.array(value, np.float32) for value in (-1, 0, 1))
 ACTIVATE: dict[str, Callable[[Floats], object]] = {
     "tanh": lambda values: np.tanh(values, values),
+    "hardtanh": lambda values: values.clip(_LEAST, _MOST, values),
     "sigmoid": _sigmoid,
-    "relu": lambda values: np.maximum(values, 0, out=values),
+    "relu": lambda values: np.maximum(values, _ZERO, out=values),
 }
 """Each works in place."""
 
 # The sums at which a sigmoid gives 0.33 and 0.66. Comparing with them saves computing it.
-LOW_THIRD = np.float32(math.log(0.33 / 0.67))
-HIGH_THIRD = np.float32(math.log(0.66 / 0.34))
+LOW_THIRD = np.array(math.log(0.33 / 0.67), np.float32)
+HIGH_THIRD = np.array(math.log(0.66 / 0.34), np.float32)
 
 
 def output_count(readout: str, actions: int) -> int:
@@ -47,7 +50,7 @@ def read_action(readout: str, sums: Floats) -> Ints:
         only = sums[0]
         actions: Ints = (only >= LOW_THIRD).view(np.int8) + (only > HIGH_THIRD).view(np.int8)
     elif readout == "keys":
-        down = (sums > 0).view(np.int8)
+        down = (sums > _ZERO).view(np.int8)
         actions = down[-1]
         for key in range(len(down) - 2, -1, -1):
             actions = actions + actions + down[key]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, Self
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -21,6 +21,10 @@ class Turn(Protocol):
 
     @property
     def deciding(self) -> Bools | None: ...
+
+    @property
+    def training(self) -> bool:
+        """If so, rounding may depend on the number of courses, though not on that of players."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,17 @@ class Heatmap:
     centres: Floats
     """The input's value in the middle of each bin."""
     current: int
+    twin: "Twin | None" = None
+
+
+class Twin(NamedTuple):
+    """The other slice, where all that is left of a table is one input with two bins."""
+
+    input: int
+    centres: Floats
+    place: int
+    """Which of the two bins it is."""
+    heatmap: Heatmap
 
 
 class Policy(ABC):

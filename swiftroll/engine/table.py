@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
 from swiftroll.engine import noise
 from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.policy import Heatmap, Policy, Turn, read_array
+from swiftroll.engine.policy import Heatmap, Policy, Turn, Twin, read_array
 
 MAX_TABLE = 1_000_000
 """Values in one table, which a champion file must hold as text."""
@@ -92,7 +93,14 @@ class Tables(Policy):
         state, stride = int(grid.state(senses)), int(grid.strides[along])
         current = state // stride % grid.bins[along]
         states = state + stride * (np.arange(grid.bins[along]) - current)
-        return Heatmap(self.q[:, self.owners[row], states], along, grid.marks(along), current)
+        table = self.q[:, self.owners[row]]
+        shown = Heatmap(table[:, states], along, grid.marks(along), current)
+        if grid.states != 2 * grid.bins[along]:
+            return shown
+        other = next(i for i, count in enumerate(grid.bins) if count == 2 and i != along)
+        rest = np.setdiff1d(np.arange(grid.states), states)
+        twin = replace(shown, values=table[:, rest])
+        return replace(shown, twin=Twin(other, grid.marks(other), int(rest[0] > states[0]), twin))
 
     def to_data(self) -> Data:
         grid = self.grid

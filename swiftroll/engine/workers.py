@@ -18,9 +18,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def play_out(setup: GameSetup, policy: Policy, seeds: Sequence[int]) -> tuple[Floats, int]:
+def play_out(
+    setup: GameSetup, policy: Policy, seeds: Sequence[int], training: bool = False
+) -> tuple[Floats, int]:
     """A whole episode's scores, and the steps that it took."""
-    episode = Episode(setup, policy, seeds)
+    episode = Episode(setup, policy, seeds, training=training)
     return episode.finish(), episode.steps
 
 

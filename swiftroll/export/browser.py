@@ -28,6 +28,7 @@ function act(inputs) {{
 """
 _ACTIVATE = {
     "tanh": "Math.tanh(sum)",
+    "hardtanh": "Math.min(Math.max(sum, -1), 1)",
     "sigmoid": "1 / (1 + Math.exp(-sum))",
     "relu": "Math.max(sum, 0)",
 }

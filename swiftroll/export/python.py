@@ -1,7 +1,6 @@
 """A champion as a Python module. It repeats the engine's float32 arithmetic step for step."""
 
 from swiftroll.engine.champion import Champion
-from swiftroll.engine.kernel import TILE
 from swiftroll.engine.neurons import HIGH_THIRD, LOW_THIRD
 from swiftroll.export.parts import Net, Table, about, numbers, parts_of, rows
 
@@ -24,9 +23,6 @@ _NET = '''\
 # A row for each neuron. {layout}
 MATRICES = [
 {matrices}]
-# Copies of the observation that are worked out side by side. With this many, the matrix product
-# rounds as it did in training.
-WIDTH = {width}
 
 
 def activate(sums):
@@ -35,12 +31,13 @@ def activate(sums):
 
 def outputs(observation):
     """The output neurons' sums."""
-    one = np.ones((1, WIDTH), np.float32)
+    # On two copies side by side, einsum rounds as it does in swiftroll.
+    one = np.ones((1, 2), np.float32)
     values = np.vstack([np.asarray(observation, np.float32).reshape(len(INPUTS), 1) * one, one])
     for matrix in MATRICES[:-1]:
-        sums = matrix @ values
+        sums = np.einsum("oi,ic->oc", matrix, values)
         values = np.vstack({carry})
-    return (MATRICES[-1] @ values)[{outputs}:, 0]
+    return np.einsum("oi,ic->oc", MATRICES[-1], values)[{outputs}:, 0]
 
 
 def act(observation, course=0, frame=0):
@@ -50,6 +47,7 @@ def act(observation, course=0, frame=0):
 '''
 _ACTIVATE = {
     "tanh": "np.tanh(sums)",
+    "hardtanh": "sums.clip(-1, 1)",
     "sigmoid": "np.tanh(sums * 0.5) * 0.5 + 0.5",
     "relu": "np.maximum(sums, 0)",
 }
@@ -115,7 +113,6 @@ def _net(net: Net) -> str:
     return _NET.format(
         layout=layout,
         matrices="".join(matrices),
-        width=TILE,
         activate=_ACTIVATE[net.activation],
         carry=carry,
         outputs=net.stage or "",

@@ -64,6 +64,7 @@ class App:
         self._mouse_moved_at = 0.0
         self._dragging: Hit | None = None
         self._draw_seconds = 0.005
+        self._drawn_for: object = None
 
     def run(self, interrupted: Callable[[], bool] = lambda: False) -> None:
         self.draw()
@@ -81,6 +82,8 @@ class App:
     def frame(self, seconds: float) -> None:
         start = perf_counter()
         for event in pygame.event.get():
+            if self.bench.base is not self._drawn_for:
+                self.draw()  # Or a click would land on controls that are gone.
             self._guarded(self.handle, event)
         if not self.running:
             return
@@ -102,6 +105,7 @@ class App:
 
     def draw(self) -> None:
         surface, activity = self.window.get_surface(), self.bench.activity
+        self._drawn_for = self.bench.base
         title = f"swiftroll: {activity.show.episode.setup.title}"
         if self.window.title != title:
             self.window.title = title

@@ -13,6 +13,8 @@ MINIMUM_SIZE = (1024, 640)
 
 
 def require_pygame() -> None:
+    # Or a taskbar would name the window after the script.
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "swiftroll")
     try:
         import pygame
 

@@ -73,7 +73,7 @@ _WIDE: Plan = [
     (0.35, [(0.52, _CHARTS), (0.48, ("families",))]),
     (0.26, [(1, ("tune",))]),
 ]
-_NARROW: Plan = [(1, [(0.4, ("brain",)), (0.33, (*_CHARTS, "families")), (0.27, ("tune",))])]
+_NARROW: Plan = [(1, [(0.44, ("brain",)), (0.31, (*_CHARTS, "families")), (0.25, ("tune",))])]
 _CRAMPED: Plan = [(1, [(0.56, ("brain", "tune")), (0.44, (*_CHARTS, "families"))])]
 _CRAMPED_WIDE: Plan = [(1, [(1, ("brain", "tune"))]), (1, [(1, (*_CHARTS, "families"))])]
 

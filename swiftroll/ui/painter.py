@@ -99,7 +99,7 @@ class Painter:
         return stamps.text(text, self._text_pixels(size), INK, bold).width / self.scale
 
     def shorten(self, text: str, size: float, room: float, bold: bool = False) -> str:
-        if self.width_of(text, size, bold) <= room:
+        if self.width_of(text, size, bold) <= max(room, 0):
             return text
         font = stamps.font(self._text_pixels(size), bold)
         text = text[: max(0, int(len(text) * room / self.width_of(text, size, bold)) + 2)]

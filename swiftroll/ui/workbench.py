@@ -120,7 +120,7 @@ class Workbench:
         left = self.project.saved if self.project else None
         was_opponent = self.base.scene.opponent
         self.adopt(saved, source)
-        if was_opponent and not self.base.scene.opponent:
+        if was_opponent and not self.base.person_playing:
             self.pace.speed = "Auto"
         if left and left.run.history:
             self.messages.say(f"The run before is saved in {left.path}. Runs opens it again.")

@@ -222,7 +222,8 @@ def _scale_problem(sense: Input, seen: Any) -> str | None:
     spread = f"runs from {seen.min():.3g} to {seen.max():.3g}"
     if not 0 < span < np.inf:
         return f"declares the range {sense.low:g} to {sense.high:g}, which must be finite and rise."
-    if reach > LARGE or 0 < np.abs(seen).max() < TINY:
+    # One that is declared faint may well start out fainter still.
+    if reach > LARGE or span < TINY or 0 < np.abs(seen).max() < TINY * min(1, span / 2):
         return f"{spread}. Networks learn best from about -1 to 1, so scale it."
     if low < sense.low - span or high > sense.high + span:
         return f"{spread}, far outside its declared {sense.low:g} to {sense.high:g}."

@@ -28,7 +28,7 @@ def among_ghosts(source: Show, population: Policy) -> Callable[[], Show]:
     seed = source.episode.seeds[source.course]
 
     def deal() -> Show:
-        episode = Episode(source.episode.setup, policy, [seed])
+        episode = Episode(source.episode.setup, policy, [seed], training=True)
         return Show(episode, source.colours[rows], source.veterans[rows], human=len(rows) - 1)
 
     return deal

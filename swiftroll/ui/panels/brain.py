@@ -80,7 +80,7 @@ class Brain(Panel):
             self._network(pen, rest, reasons, row, senses)
         elif isinstance(reasons, Heatmap):
             rest = rest.inset(12, 0, 0, 0)
-            draw_heatmap(pen, rest, reasons, episode.game.actions, names[reasons.input])
+            draw_heatmap(pen, rest, reasons, episode.game.actions, names)
             tip = (
                 "What each action is expected to earn, with the other inputs as they are now. "
                 "Click to look along another input (H)."
@@ -129,9 +129,8 @@ class Brain(Panel):
             self._wiring = key, wiring, episode.policy.frozen().select(np.array([row]))
         _, wiring, alone = self._wiring
         wiring.draw(pen, diagram.values)
-        turn = SimpleNamespace(
-            frame=episode.frame, seeds=[episode.seeds[show.course]], deciding=None
-        )
+        seeds = [episode.seeds[show.course]]
+        turn = SimpleNamespace(frame=episode.frame, seeds=seeds, deciding=None, training=False)
         chosen = int(alone.act(senses[:, None, None], cast(Turn, turn))[0, 0])
         listed = list(range(len(actions))) if len(actions) * 20 <= box.height else [chosen]
         pitch = min(box.height / len(listed), 34)

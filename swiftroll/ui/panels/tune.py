@@ -75,6 +75,8 @@ def _written(spec: Spec, value: Any) -> str:
         return f"{100 * value:.4g} %"
     if spec.kind is bool:
         return "yes" if value else "no"
+    if spec.many and spec.choices and sorted(value) == sorted(spec.choices):
+        return "all"
     return format_value(value).strip("[]").replace("_", " ") or "none"
 
 

@@ -1,0 +1,76 @@
+"""How tower defense's squads learn: shot by shot, and as champions, each beside a control."""
+
+from functools import partial
+
+import numpy as np
+
+from benchmarks.common import config_of, each, hardware, print_table, seeded_parser, spread
+from swiftroll.engine.run import Run
+from swiftroll.games.towerdefense.settings import SPEEDS
+
+SHOTS = 60
+FIRST_SHOTS = {
+    "Defaults": {},
+    "`qlearning.learning_rate=0`": {"qlearning.learning_rate": 0},
+    "`rules.steady_speed=0.9`, `rules.aim_error=3`": {
+        "rules.steady_speed": 0.9,
+        "rules.aim_error": 3,
+    },
+}
+CHAMPIONS = {
+    "Q-learning": {},
+    "Q-learning, `qlearning.learning_rate=0`": {"qlearning.learning_rate": 0},
+    "Genetic algorithm": {"trainer": "ga"},
+}
+
+
+def first_shots(settings: dict[str, object], seed: int) -> list[list[float]]:
+    """For each squad: whether each of its first shots hit, then its speed at the last of them."""
+    run = Run(config_of("towerdefense", settings | {"seed": seed, "challengers": 1}))
+    squads: list[list[float]] = [[] for _ in run.episode.players]
+    while min(map(len, squads)) < SHOTS:
+        game = run.episode.game
+        before = game.shots.landed.copy()
+        run.play()
+        for squad in np.flatnonzero(game.shots.landed > before):
+            if len(shots := squads[squad]) < SHOTS:
+                shots.append(game.shots.results(squad)[-1])
+                shots += [SPEEDS[game.squads.gear[squad]]] * (len(shots) == SHOTS)
+    return squads
+
+
+def champion(settings: dict[str, object], seed: int) -> float:
+    run = Run(config_of("towerdefense", settings | {"seed": seed}))
+    run.run_to(10)
+    return float(run.champion.evaluate(20).mean())
+
+
+def against_the_gunner(seed: int) -> tuple[float, bool]:
+    """The squads' hits in the third round, and whether the tower fell in it."""
+    run = Run(config_of("towerdefense", {"seed": seed, "rules.gunner": "auto", "challengers": 1}))
+    run.run_to(2)
+    episode = run.episode
+    return float(episode.finish().mean()), not episode.game.health[0]
+
+
+def main() -> None:
+    seeds = seeded_parser(__doc__, range(1, 21)).parse_args().seeds
+    print(hardware())
+    rows = []
+    for name, settings in FIRST_SHOTS.items():
+        squads = np.concatenate(each(partial(first_shots, settings), seeds))
+        rates = [f"{squads[:, part].mean():.0%}" for part in (slice(10), slice(40, SHOTS))]
+        rows.append(
+            [name, *rates, "{:.1f} to {:.1f}".format(*np.percentile(squads[:, -1], [5, 95]))]
+        )
+    print_table(["Idle gun", "Shots 1 to 10", "Shots 41 to 60", "Speed of 90 % at shot 60"], rows)
+    print_table(
+        ["Champion after 10 rounds", "% hits: median (range)"],
+        [[name, spread(each(partial(champion, one), seeds))] for name, one in CHAMPIONS.items()],
+    )
+    hits, fell = zip(*each(against_the_gunner, seeds), strict=True)
+    print(f"\nThird round against the gunner: {spread(hits)} % hits, and {sum(fell)} towers fell.")
+
+
+if __name__ == "__main__":
+    main()

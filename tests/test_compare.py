@@ -1,0 +1,91 @@
+"""`swiftroll compare`: its numbers, its statistics and its report."""
+
+import csv
+import re
+from pathlib import Path
+
+import pytest
+from distributed import LocalCluster
+
+from swiftroll.errors import UserError
+from swiftroll.lab.compare import statistics
+from swiftroll.lab.compare.plan import make_plan
+
+QUICK = ("--seeds=3", "--steps=60k", "--courses=5", "--set=population=20", "--set=max_frames=500")
+QUICK += ("--set=courses=2", "--set=unseen_courses=4")
+
+
+def results(folder):
+    with Path(folder, "results.csv").open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_numbers_are_the_same_in_any_order_on_any_workers_and_after_a_stop(cli):
+    cli("compare", "dino", "--trainers=ga,qlearning", *QUICK, "--workers=1", "--out=one")
+    cli("compare", "dino", "--trainers=qlearning,ga", *QUICK, "--workers=2", "--out=two")
+    rows = results("one")
+    assert rows == results("two")
+    assert sorted(row["trainer"] for row in rows) == sorted(["ga", "qlearning", "random"] * 3)
+    assert all(40_000 <= int(row["steps"]) <= int(row["budget"]) == 60_000 for row in rows)
+
+    kept, lost, torn, *_ = Path("two/jobs").iterdir()
+    lost.unlink()
+    torn.write_text('{"cur')
+    written = kept.stat().st_mtime_ns
+    again = cli("compare", "dino", "--trainers=ga,qlearning", *QUICK, "--out=two")
+    assert "7/9 runs. carrying on" in again.stderr
+    assert (results("two"), kept.stat().st_mtime_ns) == (rows, written)
+    assert "a different comparison" in cli("compare", "dino", *QUICK, "--out=two", status=2).stderr
+
+
+def test_a_dask_cluster_gives_the_same_numbers_for_a_game_of_ones_own(cli):
+    cli("new", "flappy")
+    cli("compare", "flappy.py", *QUICK, "--workers=1", "--out=here")
+    with LocalCluster(
+        host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0"
+    ) as cluster:
+        cli("compare", "flappy.py", *QUICK, "--cluster", cluster.scheduler_address, "--out=there")
+        assert cluster.scheduler.n_tasks >= 6
+    assert results("there") == results("here")
+
+
+def test_the_report_stands_alone_and_keeps_names_as_text(cli):
+    Path("=1+1 &amp;.yaml").write_text("game: rapidroll\nmusic: <script>alert(1)</script>\n")
+    vary = "--vary=ga.mutation_chance=0.1,75%"
+    cli("compare", "=1+1 &amp;.yaml", "rapidroll-classic", vary, *QUICK, "--out=out")
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert "=1+1 &amp;amp;.yaml: ga, ga.mutation_chance = 0.75" in page
+    assert "<svg" in page
+    assert not re.search(r"<script|<link|\bsrc=|href=\"[^#]", page)
+    assert "'=1+1 &amp;.yaml: random" in {row["arm"] for row in results("out")}
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"vary": ["population"]}, "KEY=a,b"),
+        ({"vary": ["ga.mutaton_chance=0.1,0.2"]}, "mutation_chance"),
+        ({"vary": ["neat.species=2,4"]}, "no trainer in this comparison uses"),
+        ({"vary": ["seed=1,2"]}, "Use --seeds"),
+        ({"trainers": "ga,neet"}, "Did you mean neat"),
+        ({"steps": ["lots"]}, "such as 500k"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_work(options, words):
+    with pytest.raises(UserError, match=words):
+        make_plan(["dino"], **options)
+
+
+@pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (4, 2.776), (9, 2.262), (120, 1.980)])
+def test_critical_values_match_the_tables(freedom, t):
+    assert statistics.t_critical(freedom) == pytest.approx(t, abs=1e-3)
+
+
+def test_only_a_gap_beyond_the_noise_is_called_real():
+    noise = [-2, -1, 0, 1, 2]
+    samples = [[base + wobble for wobble in noise] for base in (10, 11, 30)]
+    found = {(pair.higher, pair.lower): pair.real for pair in statistics.differences(samples)}
+    assert found == {(2, 1): True, (2, 0): True, (1, 0): False}
+    # t = 1 with 8 degrees of freedom.
+    assert statistics.p_value(*samples[:2]) == pytest.approx(0.3466, abs=1e-4)
+    assert statistics.holm([0.01, 0.04, 0.03]) == pytest.approx([0.03, 0.06, 0.06])

@@ -1,0 +1,40 @@
+"""Other processes make a run quicker, and change nothing else."""
+
+import time
+
+import pytest
+from support import same_state, small_config
+
+from swiftroll import registry
+from swiftroll.engine import heat
+from swiftroll.engine.run import Run
+from swiftroll.engine.workers import Workers
+
+
+@pytest.fixture(scope="module")
+def workers():
+    with Workers(2, registry.reloader()) as pool:
+        while not pool.ready:
+            time.sleep(0.02)
+        yield pool
+
+
+@pytest.mark.parametrize(
+    ("game", "trainer", "courses", "shared_out"),
+    [
+        ("rapidroll", "ga", 1, True),
+        ("rapidroll", "cmaes", 12, True),
+        ("dino", "neat", 3, True),
+        ("dino", "qlearning", 2, False),
+        ("towerdefense", "ga", 2, False),
+    ],
+)
+def test_results_do_not_depend_on_workers(workers, monkeypatch, game, trainer, courses, shared_out):
+    monkeypatch.setattr(heat, "MIN_SHARE", 1)
+    config = small_config(game, trainer=trainer, courses=courses, max_frames=900)
+    alone, helped = Run(config), Run(config, workers=workers)
+    assert (len(helped.episode.players) == 4) == shared_out
+    for run in (alone, helped):
+        run.run_to(3)
+    assert helped.history == alone.history
+    assert same_state(helped.snapshot.trainer, alone.snapshot.trainer)
