@@ -56,7 +56,7 @@ _ZERO, _UNIT = np.array([row[1:3] for row in RELATIVE_SENSES], np.float32).T[:, 
 _GAIN = 1 / _UNIT
 _ONE_LANE = np.array(-LANE_WIDTH, np.float32), np.array(LANE_WIDTH, np.float32)
 _LEFT, _RIGHT = np.array(0, np.int8), np.array(2, np.int8)
-_ROUND = np.add.outer(range(3), range(4)) % 3
+_ROUND = np.subtract.outer(range(3), range(4)) % 3
 
 
 class RapidRoll(Game):
@@ -67,7 +67,7 @@ class RapidRoll(Game):
     rules: RapidRollRules
     menu_order = 1
     actions = ("left", "stay", "right")
-    per_player = ("x", "y", "_passed", "_next", "_columns")
+    per_player = ("x", "y", "_ahead", "_next", "_columns")
     defaults = {  # noqa: RUF012
         "courses": (4, 8),
         "challengers": 6,
@@ -120,9 +120,9 @@ class RapidRoll(Game):
 
         # A ball over its next paddle sinks no lower than that. For any other, the floor is 0.
         heights, (a, b, c), reach = self.paddle_y, self._order, self._reach_y
-        floors = np.array((heights[a] + reach, heights[b] + reach, heights[c] + reach, 0.0))
+        floors = np.array((0.0, heights[c] + reach, heights[b] + reach, heights[a] + reach))
         over = abs(x - self._centres.take(self._next)) <= self._reach_x
-        np.maximum(y, floors.take(self._passed) * over.astype(float), out=y)
+        np.maximum(y, floors.take(self._ahead) * over.astype(float), out=y)
 
         self._raise_paddles()
         self.speed += self.rules.acceleration
@@ -173,7 +173,7 @@ class RapidRoll(Game):
         return lanes
 
     def _chart_paddles(self) -> None:
-        """Tables with an entry for each course and each count of paddles passed, from 0 to 3.
+        """Tables with an entry for each course and each count of paddles ahead, from 0 to 3.
 
         `_chart` holds three paddles' x, then their y from the highest paddle. They are listed from
         the ball downward, and then round from the top.
@@ -187,9 +187,8 @@ class RapidRoll(Game):
         self._centres = self._chart[0].astype(float)
 
     def _find_next(self) -> None:
-        """Each ball's entry in the tables. A paddle is passed once it can no longer catch it."""
-        (a, b, c), y, lag = self.paddle_y, self.y, self.speed - self._reach_y
-        passed = (y < a + lag).view(np.int8) + (y < b + lag).view(np.int8)
-        passed += (y < c + lag).view(np.int8)
-        self._passed = passed.astype(np.intp)
-        self._next = self._passed + self._columns
+        """Each ball's entry in the tables. A paddle is ahead while it can still catch the ball."""
+        heights, (a, b, c), lag = self.paddle_y, self._order, self.speed - self._reach_y
+        limits = np.array((heights[c] + lag, heights[b] + lag, heights[a] + lag))
+        self._ahead = limits.searchsorted(self.y, "right")
+        self._next = self._ahead + self._columns

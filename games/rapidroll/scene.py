@@ -36,7 +36,8 @@ class RapidRollScene(Scene[RapidRoll]):
         for spike in range(SPIKES):
             left = spike * pitch
             canvas.polygon([(left + 3, 0), (left + pitch - 3, 0), (left + pitch / 2, 32)], RED)
-        canvas.text(f"{game.frame:,}", WIDTH / 2, 120, 68, INK, bold=True)
+        # At the foot, because good players crowd the top.
+        canvas.text(f"{game.frame:,}", WIDTH / 2, HEIGHT - 80, 68, INK, bold=True)
 
     def action(self, controls: Controls) -> int:
         if controls.pointer_held and controls.pointer:

@@ -57,7 +57,7 @@ def _cells(
             shade = shades[action][column]
             fill = theme.signed(shade) if abs(shade) > 0.1 else theme.GRID
             pen.rect(*cell, fill, radius=4 * (width > 12))
-            text = f"{value:+.1f}" if abs(value) < 10 else f"{value:+.0f}"
+            text = f"{value:+.1f}" if abs(value) < 10 else f"{value:.0f}"
             if value and height >= 15 and width > 26 and pen.width_of(text, SMALL) < cell.width - 2:
                 ink = theme.DARK if abs(shade) > 0.6 else INK
                 pen.text(text, *cell.centre, SMALL, ink, align="center")
