@@ -43,17 +43,17 @@ def evolve(name: str, seed: int) -> Iterator[tuple[Any, Any]]:
         seeds = rng.integers(2**32, 2**50, COURSES)
         return jax_game.play(population, jax_game.deal(seeds)).mean(axis=1)
 
-    population = random_networks(key, 3.0)
+    population = random_networks(key, 1.8)
     zeros = jax.tree.map(np.zeros_like, pick(population, 0))
     if name == "SimpleGA":
-        strategy = SimpleGA(POPULATION, zeros, optax.constant_schedule(0.5))
+        strategy = SimpleGA(POPULATION, zeros, optax.constant_schedule(0.3))
         strategy.elite_ratio = 0.03
         params = strategy.default_params.replace(crossover_rate=0.3)
         state = strategy.init(key, population, -score(population), params)
     else:
         strategy = Sep_CMA_ES(POPULATION, zeros)
         strategy.elite_ratio = 0.1
-        params = strategy.default_params.replace(std_init=3.0)
+        params = strategy.default_params.replace(std_init=1.8)
         state = strategy.init(key, zeros, params)
     while True:
         key, ask_key, tell_key = jax.random.split(key, 3)

@@ -102,7 +102,7 @@ ga:
   crossover: none
 
   # What a mutation does with its random value. Each gene draws one of these.
-  mutations: [replace, multiply, add]
+  mutations: [add, replace, multiply]
 
 # Used by `trainer: cmaes`, CMA-ES.
 cmaes:
