@@ -3,6 +3,7 @@
 import contextlib
 from pathlib import Path
 
+import generated
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +13,6 @@ from swiftroll.config import reader, watch, writer
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.config.source import Source, find, presets
 from swiftroll.errors import UserError
-from swiftroll.paths import CONFIGS
 
 CLEAN = "# Réglages\ngame: rapidroll\npopulation: 100\nga:\n  mutation_chance: 0.5  # half\n"
 
@@ -178,11 +178,9 @@ def test_patching_keeps_comments_and_layout():
     assert patched.decode() == CLEAN.replace("0.5", "0.25").replace("100", "80")
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_shipped_configs_are_the_defaults(game):
-    """After a change to any default: python tests/write_configs.py"""
-    expected = writer.render_for_editing(entries_of({"game": game}, ""))
-    assert (CONFIGS / f"{game}.yaml").read_text("utf-8") == expected
+def test_shipped_configs_and_the_settings_page_are_the_defaults():
+    """After a change to any setting: python tests/generated.py"""
+    assert {path: path.read_text("utf-8") for path in generated.files()} == generated.files()
 
 
 def test_every_preset_loads():
