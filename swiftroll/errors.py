@@ -1,6 +1,7 @@
 """Mistakes that the user can mend. The terminal prints them without a traceback."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -26,7 +27,8 @@ class SettingError(UserError):
 
 def squash(name: str) -> str:
     """Drop what people vary when they type a name: `Q-Learning` is `qlearning`."""
-    return name.lower().replace("-", "").replace("_", "").replace(" ", "")
+    plain = unicodedata.normalize("NFKC", name).lower()
+    return plain.replace("-", "").replace("_", "").replace(" ", "")
 
 
 def match(name: str, known: Iterable[str]) -> str | None:

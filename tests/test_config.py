@@ -207,3 +207,10 @@ def test_a_live_edit_waits_until_the_file_is_whole(monkeypatch):
     assert watcher.poll() == {}
     path.write_text(CLEAN.replace("0.5", "20%"), "utf-8")
     assert [watcher.poll() for _ in range(3)] == [{}, {"ga.mutation_chance": 0.2}, {}]
+
+
+def test_text_pasted_from_a_web_page_reads_and_patches_like_typed_text():
+    pasted = "game:\xa0dino\nga:\n\xa0\xa0mutation_chance:\xa040%\n".encode()
+    Path("mine.yaml").write_bytes(writer.patch(pasted, {"ga.keep_best": 3}))
+    values = find("mine.yaml").load().values
+    assert (values["ga.mutation_chance"], values["ga.keep_best"]) == (0.4, 3)

@@ -1,11 +1,10 @@
 """The list of commands."""
 
 import importlib
-import pkgutil
 
 import typer
 
-from swiftroll.cli import commands
+COMMANDS = ("play", "train", "eval", "watch", "export", "compare", "config", "new", "check", "list")
 
 app = typer.Typer(
     help="Watch neural networks learn to play. With no command, the window opens.",
@@ -14,5 +13,5 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in pkgutil.iter_modules(commands.__path__):
-    app.command(module.name)(importlib.import_module(f"{commands.__name__}.{module.name}").command)
+for name in COMMANDS:
+    app.command(name)(importlib.import_module(f"swiftroll.cli.commands.{name}").command)

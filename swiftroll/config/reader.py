@@ -41,6 +41,8 @@ def parse(content: bytes | str, name: str) -> list[Entry]:
     if len(content) > MAX_BYTES:
         raise UserError(f"{name} is too large for a config. The limit is {MAX_BYTES:,} bytes.")
     try:
+        # Text pasted from a web page has no-break spaces, which YAML takes for letters.
+        content = yaml.reader.Reader(content).buffer.rstrip("\0").replace("\xa0", " ")
         _refuse_deep_nesting(content, name)
         root = yaml.compose(content, yaml.BaseLoader)
     except yaml.YAMLError as error:
@@ -68,7 +70,7 @@ def parse_assignments(assignments: list[str]) -> list[Entry]:
     return entries
 
 
-def _refuse_deep_nesting(content: bytes | str, name: str) -> None:
+def _refuse_deep_nesting(content: str, name: str) -> None:
     depth = 0
     for event in yaml.parse(content, yaml.BaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)

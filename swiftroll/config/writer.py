@@ -94,7 +94,7 @@ def patch(content: bytes, changes: Mapping[str, object]) -> bytes:
 
 def _add(text: str, key: str, value: str, newline: str) -> str:
     section, _, name = key.rpartition(".")
-    root = yaml.compose(text, yaml.BaseLoader)
+    root = yaml.compose(text.replace("\xa0", " "), yaml.BaseLoader)
     for title, body in root.value if root else ():
         if squash(title.value) == squash(section) and isinstance(body, yaml.MappingNode):
             if body.flow_style:

@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.kernel import Kernel
+from swiftroll.engine.kernel import Kernel, Pass
 from swiftroll.engine.network import NetworkSettings
 from swiftroll.engine.neurons import ACTIVATE, output_count, read_action
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
@@ -111,7 +111,7 @@ class Graphs(Policy):
 
     def sums(self, senses: Floats, standard: bool = True) -> Floats:
         """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
-        if self._pass is None or not self._pass.kernel.serves(senses.shape[2], standard):
+        if self._pass is None or self._pass.serves != (senses.shape[2], standard):
             self._matrices = self._matrices or stage_matrices(self.graphs)
             self._pass = GraphPass(self.frame, self._matrices, senses.shape[2], standard)
         return self._pass(senses)
@@ -193,26 +193,16 @@ def stage_matrices(graphs: Sequence[Graph]) -> list[Floats]:
     return matrices
 
 
-class GraphPass:
-    """Buffers for one batch shape, laid out once so that a frame allocates nothing."""
+class GraphPass(Pass):
+    """All values lie in one array, and each stage reads every row before its own."""
 
     def __init__(self, frame: Frame, matrices: list[Floats], courses: int, standard: bool) -> None:
-        self.kernel = Kernel(len(matrices[0]), courses, standard)
-        values = self.values = self.kernel.ones(frame.start(len(matrices)))
-        self._stages = []
+        kernel = Kernel(len(matrices[0]), courses, standard)
+        values = self.values = kernel.ones(frame.start(len(matrices)))
+        steps = []
         for stage, matrix in enumerate(matrices):
             start, end = frame.start(stage), frame.start(stage + 1)
-            multiply = self.kernel.product(matrix, values[:start], values[start:end])
-            self._stages.append((multiply, values[start : start + STAGE]))
-        self._last = self._stages.pop()[0]
-        self._activate = ACTIVATE[frame.activation]
-        self._inputs = values[: frame.inputs, :, :courses]
-        self._outputs = values[-frame.outputs :, :, :courses]
-
-    def __call__(self, senses: Floats) -> Floats:
-        self._inputs[...] = senses
-        for multiply, neurons in self._stages:
-            multiply()
-            self._activate(neurons)
-        self._last()
-        return self._outputs
+            multiply = kernel.product(matrix, values[:start], values[start:end])
+            steps.append((multiply, values[start : start + STAGE]))
+        activate = ACTIVATE[frame.activation]
+        super().__init__(kernel, steps, activate, values[: frame.inputs], values[-frame.outputs :])

@@ -26,9 +26,6 @@ class Kernel:
         # With no axis of plays to run along, einsum takes dot products, which add in another order.
         self.columns = 2 if courses == 1 and (standard or players == 1) else courses
 
-    def serves(self, courses: int, standard: bool) -> bool:
-        return courses == self.courses and standard == self.standard
-
     def ones(self, neurons: int) -> Floats:
         return np.ones((neurons, self.players, self.columns), np.float32)
 
@@ -42,3 +39,30 @@ class Kernel:
         per_play = weights.transpose(1, 2, 0).repeat(self.columns, axis=2)
         before, after = (values.reshape(len(values), -1) for values in (before, after))
         return partial(np.einsum, "oip,ip->op", per_play, before, out=after)
+
+
+class Pass:
+    """A chain of products over buffers laid out once, so that a frame allocates nothing."""
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        steps: list[tuple[Callable[[], object], Floats]],
+        activate: Callable[[Floats], object],
+        inputs: Floats,
+        outputs: Floats,
+    ) -> None:
+        """Each step is a product, and the neurons to activate after it. The last has none."""
+        self.serves = kernel.courses, kernel.standard
+        *self._hidden, (self._last, _) = steps
+        self._activate = activate
+        self._inputs, self._outputs = (end[:, :, : kernel.courses] for end in (inputs, outputs))
+
+    def __call__(self, senses: Floats) -> Floats:
+        """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
+        self._inputs[...] = senses
+        for multiply, neurons in self._hidden:
+            multiply()
+            self._activate(neurons)
+        self._last()
+        return self._outputs

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.kernel import Kernel
+from swiftroll.engine.kernel import Kernel, Pass
 from swiftroll.engine.neurons import ACTIVATE, Activation, Readout, output_count, read_action
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
 from swiftroll.engine.settings import Settings, setting
@@ -103,7 +103,7 @@ class Networks(Policy):
 
     def act(self, senses: Floats, turn: Turn) -> Ints:
         courses, standard = senses.shape[2], not turn.training
-        if self._pass is None or not self._pass.kernel.serves(courses, standard):
+        if self._pass is None or self._pass.serves != (courses, standard):
             self._pass = ForwardPass(self.architecture, self.weights, courses, standard)
         return read_action(self.architecture.readout, self._pass(senses))
 
@@ -143,32 +143,21 @@ class Networks(Policy):
         return cls(architecture, weights[None])
 
 
-class ForwardPass:
-    """Buffers for one batch shape, laid out once so that a frame allocates nothing.
+class ForwardPass(Pass):
+    """A layer's values are (neurons + 1, players, courses).
 
-    A layer's values are (neurons + 1, players, courses). The last row stays at one, which turns
-    the bias into one more weight.
+    The last row stays at one, which turns the bias into one more weight.
     """
 
     def __init__(
         self, architecture: Architecture, weights: Floats, courses: int, standard: bool = True
     ) -> None:
-        self.kernel = kernel = Kernel(len(weights), courses, standard)
-        self.values = [kernel.ones(size + 1) for size in architecture.sizes]
-        layers = zip(architecture.layers(weights), pairwise(self.values), strict=True)
-        *self._hidden, (self._last, _) = [
+        kernel = Kernel(len(weights), courses, standard)
+        values = self.values = [kernel.ones(size + 1) for size in architecture.sizes]
+        layers = zip(architecture.layers(weights), pairwise(values), strict=True)
+        steps = [
             (kernel.product(layer, before, after[:-1]), after[:-1])
             for layer, (before, after) in layers
         ]
-        self._activate = ACTIVATE[architecture.activation]
-        self._inputs = self.values[0][:-1, :, :courses]
-        self._outputs = self.values[-1][:-1, :, :courses]
-
-    def __call__(self, senses: Floats) -> Floats:
-        """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
-        self._inputs[...] = senses
-        for multiply, neurons in self._hidden:
-            multiply()
-            self._activate(neurons)
-        self._last()
-        return self._outputs
+        activate = ACTIVATE[architecture.activation]
+        super().__init__(kernel, steps, activate, values[0][:-1], values[-1][:-1])

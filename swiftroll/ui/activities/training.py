@@ -4,9 +4,6 @@ import math
 from collections.abc import Callable
 from time import perf_counter
 
-import numpy as np
-from numpy.typing import NDArray
-
 from swiftroll.engine.game import Command
 from swiftroll.engine.run import Run
 from swiftroll.store.archive import Archive, differs_from_record
@@ -29,7 +26,6 @@ class Training(Activity):
         super().__init__(room, _show_of(run))
         self.run = run
         self.generation = run.generation
-        self.parent_colours: NDArray[np.uint8] | None = None
         self._hurry_from = run.generation
         self._hurry_to = generation or len(run.record) + 1
         self._ended_at: float | None = None
@@ -75,11 +71,7 @@ class Training(Activity):
 
     def _open_generation(self) -> None:
         last, self.show = self.show, _show_of(self.run)
-        self.generation, self.parent_colours, self._ended_at = (
-            self.run.generation,
-            last.colours,
-            None,
-        )
+        self.generation, self._ended_at = self.run.generation, None
         if self.show.episode.setup != last.episode.setup:
             self.scene = new_scene(self.show.episode.setup)
             self.manual = None
