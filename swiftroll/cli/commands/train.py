@@ -60,7 +60,7 @@ def command(
             _train(saved, target_of(saved, generations, seconds), seconds, count, interrupted)
     if champion := run.champion:
         print(
-            f"{len(run.history)} generations. The champion, from generation "
+            f"Trained to generation {len(run.history)}. The champion, from generation "
             f"{champion.generation}, scores {champion.score:,.1f} on unseen courses.\n"
             f'Watch it: swiftroll watch "{saved.path}"'
         )
