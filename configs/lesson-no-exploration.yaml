@@ -1,5 +1,5 @@
 # Squads that never explore repeat the first thing that they tried, and never hit.
-# Look for: one lit cell per column of the table, and a hit rate of zero.
+# Look for: a table that stays mostly untouched, and a hit rate of zero.
 # Then raise "Exploration" in Tune to 100 %, and the next round learns.
 game: towerdefense
 

@@ -86,6 +86,7 @@ def test_only_a_gap_beyond_the_noise_is_called_real():
     samples = [[base + wobble for wobble in noise] for base in (10, 11, 30)]
     found = {(pair.higher, pair.lower): pair.real for pair in statistics.differences(samples)}
     assert found == {(2, 1): True, (2, 0): True, (1, 0): False}
+    assert not statistics.differences([[92.81, 92.82, 92.81], [92.75, 92.76, 92.75]])[0].real
     # t = 1 with 8 degrees of freedom.
     assert statistics.p_value(*samples[:2]) == pytest.approx(0.3466, abs=1e-4)
     assert statistics.holm([0.01, 0.04, 0.03]) == pytest.approx([0.03, 0.06, 0.06])

@@ -123,7 +123,8 @@ class Networks(Policy):
             targets.append(target + starts[index + 1])
             weights.append(layer[0, :, :-1].ravel())
         columns = np.repeat(np.arange(len(sizes)), sizes)
-        return Diagram(columns, *map(np.concatenate, (values, sources, targets, weights)))
+        join = np.concatenate
+        return Diagram(columns, join(values), join(sources), join(targets), join(weights))
 
     def to_data(self) -> Data:
         return {

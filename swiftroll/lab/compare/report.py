@@ -22,7 +22,8 @@ METHOD = (
     "luck of training, on these courses. They are rough where seeds are few, or split into those "
     "that learn and those that do not, so each seed is shown too.",
     "Every pair in a game takes Welch's test, with Holm's correction for the number of pairs. That "
-    "holds the chance of any false “beats” in a game to about 5 %.",
+    "holds the chance of any false “beats” in a game to about 5 %. A lead of under half a percent "
+    "counts as noise whatever the test says.",
     "“Within noise” does not mean equal. It means that these seeds cannot tell the two apart.",
     "The baseline, random, draws new networks in every generation and keeps the best.",
 )

@@ -10,6 +10,8 @@ from statistics import fmean, variance
 import numpy as np
 
 LEVEL = 0.05
+NEGLIGIBLE = 0.005
+"""Of the higher mean. Where seeds all but agree, the test alone would crown any sliver."""
 MIN_SEEDS = 3
 """Two seeds say next to nothing about the spread, so nothing is concluded from them."""
 
@@ -23,10 +25,11 @@ class Difference:
     size: float
     p: float
     """Corrected for the number of pairs that were tested."""
+    negligible: bool
 
     @property
     def real(self) -> bool:
-        return self.p < LEVEL
+        return self.p < LEVEL and not self.negligible
 
 
 def t_tails(t: float, freedom: float) -> float:
@@ -91,5 +94,6 @@ def differences(samples: Sequence[Sequence[float]]) -> list[Difference]:
     pairs = list(itertools.combinations(sorted(range(len(means)), key=lambda i: -means[i]), 2))
     corrected = holm([p_value(samples[a], samples[b]) for a, b in pairs])
     return [
-        Difference(a, b, means[a] - means[b], p) for (a, b), p in zip(pairs, corrected, strict=True)
+        Difference(a, b, size := means[a] - means[b], p, size < NEGLIGIBLE * abs(means[a]))
+        for (a, b), p in zip(pairs, corrected, strict=True)
     ]
