@@ -60,10 +60,10 @@ def main() -> None:
     for name, settings in FIRST_SHOTS.items():
         squads = np.concatenate(each(partial(first_shots, settings), seeds))
         rates = [f"{squads[:, part].mean():.0%}" for part in (slice(10), slice(40, SHOTS))]
-        rows.append(
-            [name, *rates, "{:.1f} to {:.1f}".format(*np.percentile(squads[:, -1], [5, 95]))]
-        )
-    print_table(["Idle gun", "Shots 1 to 10", "Shots 41 to 60", "Speed of 90 % at shot 60"], rows)
+        shares = {speed: np.mean(squads[:, -1] == speed) for speed in SPEEDS}
+        common = (f"{speed}: {share:.0%}" for speed, share in shares.items() if share >= 0.1)
+        rows.append([name, *rates, ", ".join(common)])
+    print_table(["Idle gun", "Shots 1 to 10", "Shots 41 to 60", "Common speeds at shot 60"], rows)
     print_table(
         ["Champion after 10 rounds", "% hits: median (range)"],
         [[name, spread(each(partial(champion, one), seeds))] for name, one in CHAMPIONS.items()],

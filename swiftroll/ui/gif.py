@@ -1,9 +1,11 @@
 """Animated GIFs, small enough for slides."""
 
+import heapq
 import io
 import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import pygame
 from PIL import Image
@@ -19,6 +21,7 @@ FRAMES_A_SECOND = 20
 MAX_SECONDS = 15
 MAX_WIDTH = 960
 STAGE_SIDE = 720
+EXACT_COLOURS = 48
 
 
 class Gif:
@@ -67,7 +70,7 @@ class Gif:
         sheet = Image.new("RGB", (self._size[0], self._size[1] * len(samples)))
         for index, frame in enumerate(samples):
             sheet.paste(self._unpack(frame), (0, index * self._size[1]))
-        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+        palette = _palette_for(sheet)
         images = (
             self._unpack(frame).quantize(palette=palette, dither=Image.Dither.NONE)
             for frame in self._frames
@@ -79,6 +82,15 @@ class Gif:
             content, "GIF", save_all=True, append_images=images, duration=durations, loop=0
         )
         files.write(self.path, content.getvalue())
+
+
+def _palette_for(sheet: Image.Image) -> Image.Image:
+    """The commonest colours as they are, or large flat areas would take on a tint."""
+    counts: list[Any] = sheet.getcolors(sheet.width * sheet.height) or []
+    exact = [level for _, colour in heapq.nlargest(EXACT_COLOURS, counts) for level in colour]
+    palette = sheet.quantize(255 - EXACT_COLOURS, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette(exact + (palette.getpalette() or []))
+    return palette
 
 
 def record_champion(champion: Champion, course: int, path: Path) -> Show:
