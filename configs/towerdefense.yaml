@@ -128,7 +128,7 @@ ga:
   # So do this many of the worst, to keep unlike genes around.
   keep_worst: 1
 
-  # The chance that a child has two parents and not one.
+  # The chance that a child has two parents and not one, unless crossover is none.
   crossover_chance: 0.75
 
   # The chance that a child is mutated at all.

@@ -21,7 +21,9 @@ class GAOptions(Settings):
     keep_worst: int = setting(
         1, "So do this many of the worst, to keep unlike genes around.", 0, 100_000, slider=(0, 10)
     )
-    crossover_chance: float = chance(0.75, "The chance that a child has two parents and not one.")
+    crossover_chance: float = chance(
+        0.75, "The chance that a child has two parents and not one, unless crossover is none."
+    )
     mutation_chance: float = chance(0.75, "The chance that a child is mutated at all.")
     genes_mutated: float = chance(
         0.05, "The share of a mutated child's genes that change. Too many, and skill is lost."
