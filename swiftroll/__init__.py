@@ -1,8 +1,7 @@
 """A sandbox for watching agents learn. The names below are the Python API: see docs/python.md."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
-
+# Nothing is imported yet: under `python -m swiftroll`, it could come from the current folder.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from swiftroll.api import Result, evaluate, load, train
     from swiftroll.engine.champion import Champion
@@ -20,8 +19,10 @@ __all__ = [
 _HOMES = ("engine.game", "engine.scene", "engine.settings", "engine.trainer", "api")
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # On demand, so that `swiftroll --help` does not wait for numpy.
+    import importlib
+
     for home in _HOMES if name in __all__ else ():
         module = importlib.import_module(f"swiftroll.{home}")
         if hasattr(module, name):

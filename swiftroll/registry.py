@@ -17,9 +17,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from swiftroll.engine.fingerprint import SOURCE
 from swiftroll.engine.game import Game
 from swiftroll.engine.scene import Scene
 from swiftroll.engine.trainer import Trainer
+from swiftroll.engine.workers import Blame
 from swiftroll.errors import UserError, did_you_mean, match
 
 T = TypeVar("T")
@@ -111,12 +113,12 @@ def load_file(path: Path) -> str:
     return name
 
 
-def _load(path: Path) -> tuple[str, ModuleType]:
+def _load(path: Path, source: bytes | None = None) -> tuple[str, ModuleType]:
     path = path.expanduser().resolve()
     # A dot would read as a section of a key, and a colon as a game's argument.
     name = re.sub(r"[.:]", "_", path.stem)
     if path not in _files:
-        module = _import_file(path, f"swiftroll_user_{name}")
+        module = _import_file(path, f"swiftroll_user_{name}", source)
         shelves = [shelf for shelf in (GAMES, TRAINERS) if _subclasses(module, shelf.base)]
         for shelf in shelves:
             if match(name, shelf.built_in()):
@@ -143,9 +145,15 @@ def load_files(paths: Iterable[Path]) -> None:
         _load(path)
 
 
-def reloader() -> Callable[[], None]:
-    """A picklable call that gives another process the files that this one has loaded."""
-    return partial(load_files, loaded_files())
+def reloader() -> Callable[[], Blame]:
+    """A picklable call that gives a worker the files that this process loaded, as they were."""
+    return partial(_reload, {path: getattr(module, SOURCE) for path, module in _files.items()})
+
+
+def _reload(sources: dict[Path, bytes]) -> Blame:
+    for path, source in sources.items():
+        _load(path, source)
+    return blame
 
 
 def blame(error: BaseException, files: Iterable[Path] = ()) -> str | None:
@@ -160,16 +168,20 @@ def blame(error: BaseException, files: Iterable[Path] = ()) -> str | None:
     return None
 
 
-def _import_file(path: Path, name: str) -> ModuleType:
-    if path.suffix != ".py" or not path.is_file():
+def _import_file(path: Path, name: str, source: bytes | None) -> ModuleType:
+    if source is None and (path.suffix != ".py" or not path.is_file()):
         raise UserError(f"There is no Python file at {path}.")
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
+    sys.path.append(str(path.parent))  # It may import the modules beside it.
     try:
         # Straight from the source: cached bytecode can miss a quick edit.
-        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+        source = vars(module)[SOURCE] = path.read_bytes() if source is None else source
+        exec(compile(source, str(path), "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise UserError(blame(error, [path]) or f"{path.name}: {error}") from error
+    finally:
+        del sys.path[-1 - sys.path[::-1].index(str(path.parent))]
     return module
 
 

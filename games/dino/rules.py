@@ -39,6 +39,7 @@ class Dino(Game):
     Rules = DinoRules
     rules: DinoRules
     menu_order = 2
+    unit = "frames"
     actions = ("run", "jump", "duck", "both")
     inputs = INPUTS
     per_player = ("state", "hit", "_nobody")

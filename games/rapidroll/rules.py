@@ -66,6 +66,7 @@ class RapidRoll(Game):
     Rules = RapidRollRules
     rules: RapidRollRules
     menu_order = 1
+    unit = "frames"
     actions = ("left", "stay", "right")
     per_player = ("x", "y", "_ahead", "_next", "_columns")
     defaults = {  # noqa: RUF012

@@ -37,6 +37,8 @@ class Champion:
     generation: int
     score: float
     """Its mean on the unseen courses that chose it."""
+    code: str = ""
+    """The fingerprint of the game's code in which it earned that score, if it is known."""
 
     def episode(self, seeds: Sequence[int]) -> Episode:
         return Episode(self.setup, in_teams(self.setup, self.policy), seeds)

@@ -31,7 +31,7 @@ class General(Settings):
     courses: tuple[int, ...] = setting(
         (4,),
         "Courses that each player faces per generation. More leave less to luck, and take longer. "
-        "A range such as [2, 12] rises with the scores.",
+        "A range such as [2, 12] rises as the scores near the ceiling, or stop improving.",
         1,
         1000,
         slider=(1, 32),

@@ -1,11 +1,14 @@
 """Which courses are played. Training, choosing the champion and `eval` never share one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from swiftroll.errors import UserError
 
 PUBLIC_COURSES = 2**32
 """`eval`, `watch` and Gymnasium number their courses from 0 up to this."""
+STALLS = 10
 _TRAINING, _UNSEEN, _TRAINER = 1, 2, 3
 
 
@@ -22,6 +25,18 @@ def training_courses(seed: int, generation: int, count: int) -> list[int]:
 def unseen_courses(seed: int, count: int) -> list[int]:
     """The courses that choose a run's champion."""
     return _seeds(_UNSEEN, count, seed)
+
+
+def strength(bests: Sequence[float], ceiling: float | None) -> float:
+    """How far learning has come, from 0 to 1, by the best score of each generation so far.
+
+    With no ceiling to measure by, it counts the generations that set no new record. Those show
+    that luck has begun to outweigh the gains, on any scale of scores.
+    """
+    if ceiling is not None and ceiling > 0:
+        return min(max([0, *bests]) / ceiling, 1)
+    records = len(set(np.maximum.accumulate(bests).tolist())) if bests else 0
+    return min((len(bests) - records) / STALLS, 1)
 
 
 def public_courses(first: int, count: int) -> range:

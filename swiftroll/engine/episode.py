@@ -133,7 +133,9 @@ class Episode:
         if self._recorder:
             self._recorder.ended(ended)
         if self.game.per_player and self.living:
-            playing = np.flatnonzero(self.alive.any(axis=1))
+            # A team shares a world, so it stays whole while any of it is alive.
+            teams = self.players // self.setup.team_size
+            playing = np.flatnonzero(np.isin(teams, teams[self.alive.any(axis=1)]))
             if len(playing) <= DROP_AT * len(self.players):
                 self._keep(playing)
 
@@ -147,3 +149,11 @@ class Episode:
             self.deciding = self.deciding[rows]
         if self._recorder:
             self._recorder.keep(rows)
+
+
+def play_out(
+    setup: GameSetup, policy: Policy, seeds: Sequence[int], training: bool = False
+) -> tuple[Floats, int]:
+    """A whole episode's scores, and the steps that it took."""
+    episode = Episode(setup, policy, seeds, training=training)
+    return episode.finish(), episode.steps

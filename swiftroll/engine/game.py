@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from swiftroll.engine.arrays import Bools, Floats, Ints
+from swiftroll.engine.fingerprint import fingerprint
 from swiftroll.engine.settings import Settings
 
 Command = list[Any]
@@ -61,7 +64,7 @@ class Game(ABC):
     argument: ClassVar[str | None] = None
     """The rule that `NAME:VALUE` sets, for a game that is a whole family of games."""
     menu_order: ClassVar[int] = 100
-    unit: ClassVar[str] = "frames"
+    unit: ClassVar[str] = "points"
     copyable: ClassVar[bool] = True
     decides_at_start: ClassVar[bool] = True
 
@@ -71,6 +74,7 @@ class Game(ABC):
         self.seeds = seeds
         self.frame = 0
         """Frames stepped so far. Inside `step`, this frame is already counted."""
+        self._summed_reward: Floats | float = 0.0
 
     @abstractmethod
     def observe(self, senses: Floats) -> None:
@@ -81,8 +85,11 @@ class Game(ABC):
         """Play one frame. `actions` is (players, courses), and indexes `self.actions`."""
 
     def score(self) -> Floats | float:
-        """Everyone's score now. A player's is read in the frame in which it finishes."""
-        return self.frame
+        """Everyone's score now: by default, the sum of its rewards.
+
+        A player's is read in the frame in which it finishes.
+        """
+        return self._summed_reward
 
     def ceiling(self, max_frames: int) -> float | None:
         """The best score possible, if it is known."""
@@ -100,11 +107,16 @@ class Game(ABC):
     def advance(self, actions: Ints) -> Outcome:
         """Count a frame and play it."""
         self.frame += 1
-        return self.step(actions)
+        outcome = self.step(actions)
+        if isinstance(outcome, Outcome):
+            self._summed_reward = np.add(self._summed_reward, outcome.reward, dtype=float)
+        return outcome
 
     def keep(self, rows: Ints) -> None:
         """Drop every player but these."""
         self.players = len(rows)
+        if np.ndim(self._summed_reward) == 2:
+            self._summed_reward = np.take(self._summed_reward, rows, axis=0)
         for name in self.per_player:
             setattr(self, name, getattr(self, name)[rows])
 
@@ -141,6 +153,11 @@ class GameSetup:
     @property
     def ceiling(self) -> float | None:
         return self.sample.ceiling(self.max_frames)
+
+    @property
+    def code(self) -> str:
+        """A fingerprint of the game's code. A game that wraps other classes names them too."""
+        return fingerprint(self.kind, *getattr(self.sample, "wrapped_classes", ()))
 
     def for_exam(self) -> "GameSetup":
         rules = self.rules.model_copy(update=self.kind.exam_rules)

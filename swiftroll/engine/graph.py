@@ -6,6 +6,7 @@ The product's shape depends on the stage's number alone, and a stage that a play
 only multiplies its sums by one. So a player's bits are the same alone and in any company.
 """
 
+import copy
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -106,8 +107,8 @@ class Graphs(Policy):
     def __len__(self) -> int:
         return len(self.graphs)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Graphs, (self.graphs,)
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_pass": None, "_matrices": None}
 
     def sums(self, senses: Floats, standard: bool = True) -> Floats:
         """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
@@ -120,9 +121,11 @@ class Graphs(Policy):
         return read_action(self.frame.readout, self.sums(senses, not turn.training))
 
     def select(self, rows: Ints) -> Self:
-        graphs = [self.graphs[row] for row in rows.tolist()]
-        needed = (self._matrices or [])[: max(map(_stage_count, graphs))]
-        return type(self)(graphs, [matrix[rows] for matrix in needed])
+        chosen = copy.copy(self)
+        chosen.graphs = [self.graphs[row] for row in rows.tolist()]
+        needed = (self._matrices or [])[: max(map(_stage_count, chosen.graphs))]
+        chosen._matrices = [matrix[rows] for matrix in needed]
+        return chosen
 
     def explain(self, row: int, senses: Floats, along: int | None) -> Diagram:
         graph, frame = self.graphs[row], self.frame

@@ -6,11 +6,11 @@ from concurrent.futures import Future, wait
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.episode import Episode
+from swiftroll.engine.episode import Episode, play_out
 from swiftroll.engine.game import GameSetup
 from swiftroll.engine.policy import Policy
 from swiftroll.engine.trainer import Trainer
-from swiftroll.engine.workers import Workers, play_out
+from swiftroll.engine.workers import Workers
 
 MIN_SHARE = 2000
 """With fewer plays than this, a process spends its time on call overhead and not on players."""

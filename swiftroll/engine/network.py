@@ -1,5 +1,6 @@
 """Layered networks: the whole population in one batched matrix pass per layer."""
 
+import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -97,9 +98,9 @@ class Networks(Policy):
     def __len__(self) -> int:
         return len(self.weights)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         # The buffers are views of each other, which a copy would not keep.
-        return Networks, (self.architecture, self.weights)
+        return vars(self) | {"_pass": None}
 
     def act(self, senses: Floats, turn: Turn) -> Ints:
         courses, standard = senses.shape[2], not turn.training
@@ -108,7 +109,9 @@ class Networks(Policy):
         return read_action(self.architecture.readout, self._pass(senses))
 
     def select(self, rows: Ints) -> Self:
-        return type(self)(self.architecture, self.weights[rows])
+        chosen = copy.copy(self)
+        chosen.weights = self.weights[rows]
+        return chosen
 
     def explain(self, row: int, senses: Floats, along: int | None) -> Diagram:
         sizes = self.architecture.sizes

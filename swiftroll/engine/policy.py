@@ -68,6 +68,9 @@ class Policy(ABC):
     kinds: ClassVar[dict[str, type["Policy"]]] = {}
 
     def __init_subclass__(cls) -> None:
+        # One that acts in its own way must not come back from a file as its parent.
+        if "kind" not in vars(cls) and "act" in vars(cls):
+            cls.kind = cls.__name__
         if "kind" in vars(cls):
             Policy.kinds[cls.kind] = cls
 

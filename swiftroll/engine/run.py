@@ -13,9 +13,11 @@ from swiftroll.engine.arrays import Data, Floats
 from swiftroll.engine.champion import Champion
 from swiftroll.engine.config import Config
 from swiftroll.engine.episode import Episode
+from swiftroll.engine.figures import figure
 from swiftroll.engine.game import Command
 from swiftroll.engine.heat import Heat
 from swiftroll.engine.history import Generation
+from swiftroll.engine.policy import Policy
 from swiftroll.engine.trial import Trial
 from swiftroll.engine.workers import Workers
 from swiftroll.errors import UserError
@@ -75,12 +77,18 @@ class Run:
         self.pending: dict[str, Any] = {}
         """Edits that wait for the next generation."""
         self.on_generation: Callable[[], None] = lambda: None
-        self._best_yet = max((row.best for row in self.history), default=0.0)
+        self.notices: list[str] = []
+        """What the user should be told. Whoever tells them clears it."""
+        self._bests = [row.best for row in self.history]
         self._heat: Heat | None = None
         self._judging: _Judging | None = None
         self.edited: dict[str, Any] = {}
         self.commands: list[tuple[int, int, Command]] = []
         self._script: deque[tuple[int, int, Command]] = deque()
+        self._retrial: Trial | None = None
+        """The champion's, if the game's code is not the one in which it won."""
+        if self.champion and self.champion.code != self.config.setup.code:
+            self._retrial = self._trial_of(self.champion.policy)
 
     @property
     def champion(self) -> Champion | None:
@@ -99,7 +107,7 @@ class Run:
 
     @property
     def judging(self) -> bool:
-        return self._judging is not None
+        return self._judging is not None or self._retrial is not None
 
     @property
     def replaying(self) -> bool:
@@ -116,7 +124,7 @@ class Run:
     def step(self) -> None:
         """Do one frame's work, on whatever is most urgent."""
         judging = self._judging
-        if judging and any(trial.local or trial.over for trial in judging.trials):
+        if self._retrial or (judging and any(one.local or one.over for one in judging.trials)):
             self.judge()
         else:
             self.play()
@@ -128,14 +136,18 @@ class Run:
             while self._script and self._script[0][0] <= episode.frame:
                 self.command(*self._script.popleft()[1:])
             episode.step()
-        elif self._judging:
+        elif self.judging:
             self.judge()
         elif results := self.heat.collect():
             self._end(*results)
 
     def judge(self) -> None:
         """Advance the choice of the champion."""
-        if judging := self._judging:
+        if self._retrial:
+            if not self._retrial.over:
+                return self._retrial.step()
+            self._score_again(self._retrial)
+        elif judging := self._judging:
             for trial in judging.trials:
                 if not trial.over:
                     return trial.step()
@@ -143,7 +155,7 @@ class Run:
 
     def run_to(self, generations: float, stop: Callable[[], bool] = lambda: False) -> None:
         """Step until `history` is this long, or `stop` says so."""
-        while len(self.history) < generations and not stop():
+        while (self._retrial or len(self.history) < generations) and not stop():
             if self.generation > generations:
                 self.judge()
             else:
@@ -155,8 +167,19 @@ class Run:
         changes = before.changes_to(before.changed(changes))
         if stuck := before.needs_restart(changes):
             raise UserError(f"{', '.join(stuck)} cannot change in a run that has begun.")
+        self._refuse_late_plan(before.changed(changes), changes)
         self.pending |= changes
         return changes
+
+    def _refuse_late_plan(self, config: Config, changes: dict[str, Any]) -> None:
+        general = config.general
+        earliest = max(self.generation + (self._heat is not None), len(self.record) + 1)
+        planned = "change_at" in changes or changes.get("change")
+        if planned and 0 < general.change_at < earliest:
+            raise UserError(
+                f"change_at is {general.change_at}, which is past, so the change would never "
+                f"apply. Set change_at to {earliest} or later."
+            )
 
     def command(self, course: int, command: Command) -> None:
         """Let a person act on the game in play, on the record."""
@@ -184,9 +207,27 @@ class Run:
 
     def _course_count(self) -> int:
         """Weak players are told apart on few courses. Strong ones need many."""
+        if self.replaying:
+            return self.record[self.generation - 1].courses
         fewest, most = self.config.general.courses[0], self.config.general.courses[-1]
-        top = self.config.setup.ceiling or self.config.general.max_frames
-        return fewest + round((most - fewest) * min(max(self._best_yet / top, 0), 1))
+        strength = courses.strength(self._bests, self.config.setup.ceiling)
+        return fewest + round((most - fewest) * strength)
+
+    def _trial_of(self, policy: Policy) -> Trial:
+        general = self.config.general
+        seeds = courses.unseen_courses(general.seed, general.unseen_courses)
+        return Trial(self.config.setup.for_exam(), policy, seeds, self.workers)
+
+    def _score_again(self, trial: Trial) -> None:
+        assert self.snapshot and self.champion
+        before, score = self.champion, float(trial.means()[0])
+        champion = replace(before, score=score, code=trial.setup.code)
+        self.snapshot, self._retrial = replace(self.snapshot, champion=champion), None
+        if before.code or score != before.score:
+            self.notices.append(
+                "The game's code has changed since the champion won, so it has been scored again: "
+                f"{figure(score)}, where it had {figure(before.score)}."
+            )
 
     def _end(self, scores: Floats, steps: int) -> None:
         heat, trainer, general = self.heat, self.trainer, self.config.general
@@ -194,11 +235,10 @@ class Run:
         trainer.learn(scores)
         ranking = np.argsort(-scores, kind="stable")[: general.challengers]
         challengers, wearing = trainer.challengers(heat.policy, ranking)
-        exam = self.config.setup.for_exam()
-        seeds = courses.unseen_courses(general.seed, general.unseen_courses)
-        trials = [Trial(exam, challengers, seeds, self.workers)]
+        trials = [self._trial_of(challengers)]
+        exam = trials[0].setup
         if self.champion and (self.champion.setup != exam or "unseen_courses" in self.edited):
-            trials.append(Trial(exam, self.champion.policy, seeds, self.workers))
+            trials.append(self._trial_of(self.champion.policy))
         row = Generation(
             generation=self.generation,
             best=float(scores.max()),
@@ -215,7 +255,7 @@ class Run:
         rng = dict(trainer.rng.bit_generator.state)
         snapshot = Snapshot(self.generation, self.config, rng, trainer.state(), self.champion)
         self._judging = _Judging(row, snapshot, colours[wearing], trials)
-        self._best_yet = max(self._best_yet, row.best)
+        self._bests.append(row.best)
         self.generation += 1
         self._heat = None
 
@@ -236,6 +276,7 @@ class Run:
                 snapshot.config.general.trainer,
                 snapshot.generation,
                 unseen,
+                trial.setup.code,
             )
         self.history.append(replace(judging.row, unseen=unseen, champion=champion.score))
         self.snapshot = replace(snapshot, champion=champion)

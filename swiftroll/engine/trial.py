@@ -5,10 +5,10 @@ from concurrent.futures import Future, wait
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.champion import in_teams, team_scores
-from swiftroll.engine.episode import Episode
+from swiftroll.engine.episode import Episode, play_out
 from swiftroll.engine.game import GameSetup
 from swiftroll.engine.policy import Policy
-from swiftroll.engine.workers import Workers, play_out
+from swiftroll.engine.workers import Workers
 
 
 class Trial:

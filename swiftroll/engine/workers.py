@@ -1,65 +1,154 @@
-"""Other processes to play episodes on. Results never depend on how many there are."""
+"""Other processes to run jobs in. Results never depend on how many there are.
 
-import multiprocessing
+They are not `multiprocessing`'s, whose workers import from the current folder, run the caller's
+script a second time, and die of a Ctrl-C that comes while they start.
+"""
+
 import os
-import signal
+import pickle
+import subprocess
+import sys
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, ParamSpec, Self, TypeVar
+from functools import partial
+from queue import SimpleQueue
+from typing import IO, Any, ParamSpec, Self, TypeVar
 
-from swiftroll.engine.arrays import Floats
-from swiftroll.engine.episode import Episode
-from swiftroll.engine.game import GameSetup
-from swiftroll.engine.policy import Policy
+from swiftroll.engine.blas import ONE_THREAD
+from swiftroll.errors import UserError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Blame = Callable[[BaseException], str | None]
+
+_START = f"import sys; sys.path += sys.argv[1:]; from {__name__} import serve; serve()"
 
 
-def play_out(
-    setup: GameSetup, policy: Policy, seeds: Sequence[int], training: bool = False
-) -> tuple[Floats, int]:
-    """A whole episode's scores, and the steps that it took."""
-    episode = Episode(setup, policy, seeds, training=training)
-    return episode.finish(), episode.steps
+class WorkerLostError(UserError):
+    """A worker ended in the middle of a job."""
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Workers:
     """A pool of `count` processes that end with their parent, however it ends."""
 
-    def __init__(self, count: int, prepare: Callable[[], object]) -> None:
-        """`prepare` runs first in each worker, to import what the jobs will need."""
+    def __init__(self, count: int, prepare: Callable[[], Blame | None]) -> None:
+        """`prepare` runs first in each worker, to import what the jobs will need.
+
+        It may return a function that puts an error of the user's own code into words.
+        """
         self.count = count
-        context = multiprocessing.get_context("spawn")
-        self._far_end, self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(count, context, _start, (self._far_end, prepare))
-        self._started = [self.submit(os.getpid) for _ in range(count)]
+        self._processes = [_launch() for _ in range(count)]
+        self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+        # A thread for each process does the waiting.
+        self._threads = ThreadPoolExecutor(count)
+        first_job = pickle.dumps(partial(_prepare, prepare))
+        self._started = [self._threads.submit(self._ask, first_job, one) for one in self._processes]
 
     @property
     def ready(self) -> bool:
         """Until they have started, work is done sooner at home."""
-        return all(future.done() for future in self._started)
+        return all(future.done() and future.result() is None for future in self._started)
 
     def submit(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        return self._pool.submit(job, *args, **kwargs)
+        """Its result raises UserError if the user's code failed, or the worker was lost."""
+        return self._threads.submit(self._ask, pickle.dumps(partial(job, *args, **kwargs)))
+
+    def _ask(self, job: bytes, process: "subprocess.Popen[bytes] | None" = None) -> Any:
+        process = process or self._idle.get()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump(job, process.stdin)
+            process.stdin.flush()
+            result, error = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise WorkerLostError(
+                "A worker process was killed, perhaps for lack of memory. All that had finished "
+                "is kept."
+            ) from None
+        finally:
+            self._idle.put(process)
+        if error:
+            raise error
+        return result
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._lifeline.close()
-        self._pool.shutdown(cancel_futures=True)
+        for process in self._processes:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            with suppress(OSError), process:
+                pass  # Leaving it closes its pipes.
 
 
-def _start(lifeline: Any, prepare: Callable[[], object]) -> None:
-    def exit_when_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
+def _launch() -> "subprocess.Popen[bytes]":
+    # -P keeps the current folder off the import path: it may be a stranger's run.
+    # In a group of its own, the worker never hears the terminal's Ctrl-C.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START, *filter(os.path.isabs, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | ONE_THREAD,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
 
-    # Ctrl-C reaches every process of the terminal. The parent decides what it means.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_when_cut, daemon=True).start()
-    prepare()
+
+# What follows runs in the worker.
+
+_blame: Blame | None = None
+
+
+def _prepare(prepare: Callable[[], Blame | None]) -> None:
+    global _blame
+    _blame = prepare()
+
+
+def serve() -> None:
+    """Do jobs from standard input until it closes."""
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A game's own input() and print() must stay out of the two pipes.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(questions, jobs), daemon=True).start()
+    while True:
+        try:
+            answer = pickle.dumps((pickle.loads(jobs.get())(), None))
+        except BaseException as error:
+            answer = pickle.dumps((None, _portable(error)))
+        with suppress(OSError):
+            answers.write(answer)
+            answers.flush()
+
+
+def _listen(questions: IO[bytes], jobs: SimpleQueue[bytes]) -> None:
+    """On a thread of its own, so that the parent's end is noticed in the middle of a job too."""
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            jobs.put(pickle.load(questions))
+    os._exit(0)
+
+
+def _portable(error: BaseException) -> BaseException:
+    """A traceback does not survive the way back, so what it tells is put into the message."""
+    if isinstance(error, UserError):
+        return error
+    if isinstance(error, MemoryError):
+        return MemoryError(str(error))
+    if blamed := _blame and _blame(error):
+        return UserError(blamed)
+    return RuntimeError("In a worker:\n" + "".join(traceback.format_exception(error)))

@@ -1,6 +1,7 @@
 """champion.json: one player, as data only."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,6 +35,7 @@ class _Stored(BaseModel):
     score: FiniteFloat
     colour: tuple[Byte, Byte, Byte]
     policy: dict[str, Any]
+    code: str = ""
 
 
 def to_data(champion: Champion) -> Data:
@@ -43,6 +45,7 @@ def to_data(champion: Champion) -> Data:
         "trainer": champion.trainer,
         "generation": champion.generation,
         "score": champion.score,
+        "code": champion.code,
         "colour": champion.colour,
         "max_frames": setup.max_frames,
         "rules": dict(setup.rules),
@@ -65,15 +68,21 @@ def from_data(data: Data) -> Champion:
     if (stored.inputs, stored.actions) != (inputs, actions):
         raise ValueError(f"its inputs or actions are not those of the game {name}")
     policy = _policy_kind(stored.policy["kind"]).from_data(stored.policy, len(inputs), len(actions))
-    return Champion(setup, policy, stored.colour, stored.trainer, stored.generation, stored.score)
+    return Champion(
+        setup, policy, stored.colour, stored.trainer, stored.generation, stored.score, stored.code
+    )
 
 
 def _policy_kind(kind: str) -> type[Policy]:
     # A kind is known once the trainer that makes it has been imported.
     for trainer in registry.TRAINERS.names() if kind not in Policy.kinds else ():
-        registry.TRAINERS.module(trainer)
+        with suppress(UserError):
+            registry.TRAINERS.module(trainer)
     if kind not in Policy.kinds:
-        raise ValueError(f"its policy is of the unknown kind {kind!r:.40}")
+        raise ValueError(
+            f"its policy is of the unknown kind {kind!r:.40}. If it is your own, name its file "
+            "with --load FILE.py"
+        )
     return Policy.kinds[kind]
 
 

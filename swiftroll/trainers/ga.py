@@ -120,13 +120,16 @@ class GeneticAlgorithm(Trainer):
     def select(self, kept: Ints, children: int) -> Ints:
         """Two parents for each child: (children, 2)."""
         if self.settings.selection == "tournament":
-            shape = (children, 2, self.settings.tournament_size)
-            entrants = self.rng.integers(len(self.scores), size=shape, dtype=np.int32)
-            winners = self.scores[entrants].argmax(axis=2, keepdims=True)
-            return np.take_along_axis(entrants, winners, axis=2)[:, :, 0]
+            return np.array([(self.tournament(), self.tournament()) for _ in range(children)])
         first = np.arange(children) % len(kept)
         another = first + self.rng.integers(1, max(len(kept), 2), children)
         return np.stack([kept[first], kept[another % len(kept)]], axis=1)
+
+    def tournament(self) -> int:
+        """The best of a few players drawn at random."""
+        size = self.settings.tournament_size
+        entrants = self.rng.integers(len(self.scores), size=size, dtype=np.int32)
+        return int(entrants[self.scores[entrants].argmax()])
 
     def crossover(self, children: int, genes: int) -> Bools:
         """Which genes come from the second parent: (children, genes)."""
