@@ -13,6 +13,7 @@ from swiftroll.engine.champion import Champion
 from swiftroll.engine.config import General
 from swiftroll.engine.game import GameSetup
 from swiftroll.engine.policy import Policy
+from swiftroll.engine.wrapped import WrapsTask
 from swiftroll.errors import SettingError, UserError, match
 from swiftroll.paths import ASSETS
 from swiftroll.store import files, record
@@ -61,7 +62,10 @@ def from_data(data: Data) -> Champion:
     kind = registry.game(name)
     try:
         max_frames = General.read({"max_frames": stored.max_frames}).max_frames
-        setup = GameSetup(name, kind, kind.Rules.read(stored.rules, "rules."), max_frames)
+        rules = stored.rules
+        if issubclass(kind, WrapsTask):
+            rules = dict(kind.trained_rules(rules, stored.inputs))
+        setup = GameSetup(name, kind, kind.Rules.read(rules, "rules."), max_frames)
     except SettingError as error:
         raise ValueError(f"it does not fit the game {name}: {error}") from None
     inputs, actions = [sense.name for sense in setup.sample.inputs], list(setup.sample.actions)
