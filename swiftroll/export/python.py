@@ -2,12 +2,13 @@
 
 from swiftroll.engine.champion import Champion
 from swiftroll.engine.neurons import HIGH_THIRD, LOW_THIRD
+from swiftroll.engine.wrapped import Translation, WrapsTask
 from swiftroll.export.parts import Net, Table, about, numbers, parts_of, rows
 
 _HEAD = '''\
 """A champion exported from swiftroll. It needs only numpy.
 
-`act(observation)` takes one number for each of INPUTS, and returns an index into ACTIONS.
+`act(observation)` {usage}
 """
 
 import numpy as np
@@ -16,6 +17,29 @@ ABOUT = {about!a}
 RULES = {rules!a}
 INPUTS = {inputs!a}
 ACTIONS = {actions!a}
+'''
+
+_GAME_USAGE = "takes one number for each of INPUTS, and returns an index into ACTIONS."
+_GAME_INPUTS = """
+
+def inputs(observation):
+    return np.asarray(observation, np.float32).reshape(len(INPUTS))
+
+
+"""
+
+_TASK_USAGE = "takes the task's own observation, and returns the action to give its `step`."
+_TASK_INPUTS = '''\
+FIRST_ACTION = {first_action}
+OBSERVED_LOW = np.array({low})
+OBSERVED_HIGH = np.array({high})
+
+
+def inputs(observation):
+    """The champion learned on observations that were scaled to run from -1 to 1."""
+    observed = np.asarray(observation, np.float64).reshape(len(INPUTS))
+    return (2 * (observed - OBSERVED_LOW) / (OBSERVED_HIGH - OBSERVED_LOW) - 1).astype(np.float32)
+
 
 '''
 
@@ -33,7 +57,7 @@ def outputs(observation):
     """The output neurons' sums."""
     # On two copies side by side, einsum rounds as it does in swiftroll.
     one = np.ones((1, 2), np.float32)
-    values = np.vstack([np.asarray(observation, np.float32).reshape(len(INPUTS), 1) * one, one])
+    values = np.vstack([inputs(observation)[:, None] * one, one])
     for matrix in MATRICES[:-1]:
         sums = np.einsum("oi,ic->oc", matrix, values)
         values = np.vstack({carry})
@@ -43,7 +67,7 @@ def outputs(observation):
 def act(observation, course=0, frame=0):
     """A network's action depends on the observation alone."""
     sums = outputs(observation)
-    return {read}
+    return {offset}{read}
 '''
 _ACTIVATE = {
     "tanh": "np.tanh(sums)",
@@ -78,13 +102,13 @@ def scramble(key, draw):
 def act(observation, course=0, frame=0):
     """A tie is drawn by lot from the course's number and the frames played, as in swiftroll."""
     last = np.array(BINS, np.float32) - 1
-    marks = (np.asarray(observation, np.float32).reshape(len(INPUTS)) - LOW) * (last / (HIGH - LOW))
+    marks = (inputs(observation) - LOW) * (last / (HIGH - LOW))
     state = 0
     for count, mark in zip(BINS, np.rint(marks).clip(0, last)):
         state = state * count + int(mark)
     values = VALUES[state]
     root = scramble(int(course), 1)
-    return max(
+    return {offset}max(
         np.flatnonzero(values == values.max()).tolist(),
         key=lambda action: scramble(scramble(scramble(root + action, 1), 0), int(frame)),
     )
@@ -93,16 +117,28 @@ def act(observation, course=0, frame=0):
 
 def module(champion: Champion) -> str:
     parts, game = parts_of(champion), champion.setup.sample
+    if isinstance(game, WrapsTask):
+        usage, inputs, offset = _TASK_USAGE, _task_inputs(game.translation()), "FIRST_ACTION + "
+    else:
+        usage, inputs, offset = _GAME_USAGE, _GAME_INPUTS, ""
     head = _HEAD.format(
+        usage=usage,
         about=about(champion),
         rules=champion.setup.rules.model_dump(mode="json"),
         inputs=[sense.name for sense in game.inputs],
         actions=list(game.actions),
     )
-    return head + (_net(parts) if isinstance(parts, Net) else _table(parts))
+    body = _net(parts, offset) if isinstance(parts, Net) else _table(parts, offset)
+    return head + inputs + body
 
 
-def _net(net: Net) -> str:
+def _task_inputs(translation: Translation) -> str:
+    # These are float64, so they need more digits than `numbers` writes.
+    low, high, first_action = translation
+    return _TASK_INPUTS.format(low=low.tolist(), high=high.tolist(), first_action=first_action)
+
+
+def _net(net: Net, offset: str) -> str:
     if net.stage is None:
         layout = "It holds a weight for each value of the layer before, then the bias."
         carry = "[activate(sums), one]"
@@ -116,15 +152,17 @@ def _net(net: Net) -> str:
         activate=_ACTIVATE[net.activation],
         carry=carry,
         outputs=net.stage or "",
+        offset=offset,
         read=_READ[net.readout],
     )
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, offset: str) -> str:
     grid = table.grid
     return _TABLE.format(
         bins=list(grid.bins),
         low=numbers(grid.low.tolist()),
         high=numbers(grid.high.tolist()),
         values=rows(table.values),
+        offset=offset,
     )
