@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from swiftroll.engine.figures import figure
 from swiftroll.engine.scene import BLUE, MUTED, Canvas, Controls, Scene, View
 
+from .play import borrowed
 from .rules import GymGame
 
 WIDTH, HEIGHT = 600, 400
@@ -27,7 +29,7 @@ class GymScene(Scene[GymGame]):
             return
         canvas.text("This task has no picture. These are its inputs.", WIDTH / 2, 28, 16, MUTED)
         observed = game.observations[view.focus, view.course]
-        shares = ((observed - game.task.low) / (game.task.high - game.task.low)).clip(0, 1)
+        shares = ((game.translation().inputs(observed) + 1) / 2).clip(0, 1)
         for index, share in enumerate(shares[:MAX_BARS].tolist()):
             y = 70 + 26 * index
             canvas.text(game.inputs[index].name, 220, y, 14, align="right")
@@ -39,7 +41,8 @@ class GymScene(Scene[GymGame]):
         if not self._renders:
             return None
         try:
-            pixels = game.envs[view.focus, view.course].render()
+            with borrowed(game.task.generators):
+                pixels = game.plays[view.focus, view.course].env.render()
         except DependencyNotInstalled:
             self._renders = False
             return None
@@ -51,4 +54,4 @@ class GymScene(Scene[GymGame]):
         return self._actions - 1 if "right" in controls.held else (self._actions - 1) // 2
 
     def tiles(self, game: GymGame, view: View) -> list[tuple[str, str]]:
-        return [("reward", f"{game.returns[view.focus, view.course]:,.0f}")]
+        return [("reward", figure(game.returns[view.focus, view.course]))]

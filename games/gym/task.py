@@ -1,9 +1,9 @@
-"""Finds a Gymnasium task, checks that it can be learned, and gives its inputs a scale."""
+"""Finds a Gymnasium task, checks that it can be learned, and surveys its inputs."""
 
 import difflib
 import warnings
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,25 +11,30 @@ import numpy as np
 from swiftroll.engine.arrays import Floats
 from swiftroll.errors import SettingError, match
 
+from .play import GLOBAL_GENERATORS, GlobalGenerator, Play, borrowed
+from .scale import Ranges, measure
+
 KEY = "rules.task"
-UNBOUNDED = 1e6
-"""Some tasks write no limit as the largest float."""
-SURVEY_STEPS = 2000
+SURVEY_STEPS, SURVEY_SEED = 2000, 1
 MAX_INPUTS, MAX_ACTIONS = 1024, 127
 
 
 @dataclass(frozen=True)
 class GymTask:
     name: str
-    low: Floats
-    high: Floats
+    declared: Ranges
+    measured: Ranges
+    generators: list[GlobalGenerator]
+    """The global ones that it draws on."""
     first_action: int
     actions: int
     tick_rate: int
     render_mode: str | None
 
-    def make(self) -> Any:
-        return _make(self.name, render_mode=self.render_mode)
+    def start(self, seed: int) -> Play:
+        # A task that cannot draw need not take a render_mode.
+        options = {"render_mode": self.render_mode} if self.render_mode else {}
+        return Play(partial(_make, self.name, **options), seed, self.generators)
 
 
 @cache
@@ -38,10 +43,12 @@ def find(name: str) -> GymTask:
     from gymnasium import error, spaces
 
     try:
-        env = _make(name)
+        with borrowed(GLOBAL_GENERATORS):
+            env = _make(name)
     except (error.Error, ImportError) as cause:
         raise SettingError(KEY, f"Gymnasium cannot start {name}: {cause}") from None
-    sensed, acted = env.observation_space, env.action_space
+    sensed, acted, metadata = env.observation_space, env.action_space, env.metadata
+    env.close()
     if not isinstance(sensed, spaces.Box) or len(sensed.shape) != 1 or sensed.shape[0] > MAX_INPUTS:
         raise SettingError(
             KEY,
@@ -54,17 +61,22 @@ def find(name: str) -> GymTask:
             f"{name} acts through {acted!s:.60}. Only Discrete actions, up to {MAX_ACTIONS}, can "
             "be learned.",
         )
-    drawable = "rgb_array" in env.metadata.get("render_modes", ())
-    task = GymTask(
+    drawable = "rgb_array" in metadata.get("render_modes", ())
+    declared = Ranges(sensed.low.astype(float), sensed.high.astype(float))
+    with borrowed(GLOBAL_GENERATORS):
+        _try_one_step(name, int(acted.start))
+        seen = _survey(name)
+        generators = [generator for generator in GLOBAL_GENERATORS if _was_used(generator)]
+    return GymTask(
         name,
-        *_ranges(env),
+        declared,
+        measure(declared, seen),
+        generators,
         first_action=int(acted.start),
         actions=int(acted.n),
-        tick_rate=max(1, round(env.metadata.get("render_fps") or 30)),
+        tick_rate=max(1, round(metadata.get("render_fps") or 30)),
         render_mode="rgb_array" if drawable else None,
     )
-    env.close()
-    return task
 
 
 def _registered(name: str) -> str:
@@ -97,19 +109,31 @@ def _make(name: str, **options: Any) -> Any:
         return gymnasium.make(name, disable_env_checker=True, **options)
 
 
-def _ranges(env: Any) -> tuple[Floats, Floats]:
-    """The declared limits. Where there is none, as far from zero as seeded random play goes."""
-    low, high = env.observation_space.low.astype(float), env.observation_space.high.astype(float)
-    open_low, open_high = low < -UNBOUNDED, high > UNBOUNDED
-    if open_low.any() or open_high.any():
-        env.action_space.seed(0)
-        seen = [env.reset(seed=0)[0]]
-        for _ in range(SURVEY_STEPS):
-            observation, _, terminated, truncated, _ = env.step(env.action_space.sample())
-            seen.append(np.array(observation))
-            if terminated or truncated:
-                env.reset()
-        # One digit, so that another machine's rounding does not rescale a champion's inputs.
-        reach = np.array([float(f"{far:.0e}") or 1.0 for far in np.abs(seen).max(axis=0)])
-        low, high = np.where(open_low, -reach, low), np.where(open_high, reach, high)
-    return low, np.where(high > low, high, low + 1)
+def _try_one_step(name: str, action: int) -> None:
+    """Without the time limit's wrapper, which would trip over an old `step` before we see it."""
+    play = Play(partial(_make, name, max_episode_steps=-1), 0)
+    play.step(action)
+    play.env.close()
+
+
+def _survey(name: str) -> Floats:
+    """The observations of seeded random play, as (steps, inputs)."""
+    for generator in GLOBAL_GENERATORS:
+        generator.seed(SURVEY_SEED)
+    play = Play(partial(_make, name), 0)
+    play.env.action_space.seed(0)
+    seen = [play.first_observation]
+    for _ in range(SURVEY_STEPS):
+        observation, _, terminated, truncated = play.step(int(play.env.action_space.sample()))
+        seen.append(observation)
+        if terminated or truncated:
+            play.reset()
+    play.env.close()
+    return np.array(seen)
+
+
+def _was_used(generator: GlobalGenerator) -> bool:
+    """Whether it has moved since the survey seeded it."""
+    upcoming = generator.draw()
+    generator.seed(SURVEY_SEED)
+    return upcoming != generator.draw()
