@@ -5,6 +5,7 @@ Importing this module registers every game in which a single player acts each fr
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,8 +66,9 @@ def _setup(game: str, rules: Mapping[str, object] | None, max_frames: int | None
 
 def _spaces(setup: GameSetup) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:
     # An input's declared range is only where it usually stays, and a space must hold it always.
-    limit, game = np.finfo(np.float32).max, setup.sample
-    return Box(-limit, limit, (len(game.inputs),), np.float32), Discrete(len(game.actions))
+    # Huge finite limits would not do: whatever rescales by them turns each input into a constant.
+    game = setup.sample
+    return Box(-np.inf, np.inf, (len(game.inputs),), np.float32), Discrete(len(game.actions))
 
 
 def _metadata(setup: GameSetup, modes: list[str], render_mode: str | None) -> Info:
@@ -182,7 +184,7 @@ class GameVectorEnv(VectorEnv[Floats, Any, Any]):
 
     The courses of one game share its clock, so an environment that restarts cannot rejoin its
     batch. With `autoreset_mode="Disabled"` all stay in one, and those that are over wait for
-    `reset` with their last observation and flags, and no reward.
+    `reset` with their last observation and no reward. An end is flagged once, in its own step.
     """
 
     def __init__(
@@ -230,7 +232,9 @@ class GameVectorEnv(VectorEnv[Floats, Any, Any]):
     def step(self, actions: Any) -> tuple[Floats, Floats, Bools, Bools, Info]:
         if len(self._pictured) < self.num_envs:
             raise ResetNeeded("Call reset() first.")
-        if np.asarray(actions) not in self.action_space:
+        actions = np.asarray(actions)
+        # Older versions of Gymnasium find 0.5 in a space of whole numbers.
+        if not np.can_cast(actions.dtype, np.int64) or actions not in self.action_space:
             raise InvalidAction(f"{actions!r} is not in {self.action_space}")
         actions = np.append(actions, 0)[None]
         rewards, scores = np.zeros((2, self.num_envs + 1))
@@ -242,7 +246,7 @@ class GameVectorEnv(VectorEnv[Floats, Any, Any]):
         info: Info = {"score": scores[:-1] * ended, "_score": ended} if ended.any() else {}
         if self._restarts and over.any():
             info |= self._begin(over, [None] * self.num_envs)
-        flags = self._died[:-1].copy(), self._truncated[:-1].copy()
+        flags = self._died[:-1] & ended, self._truncated[:-1] & ended
         return self._observations[:-1].copy(), rewards[:-1], *flags, info
 
     def _advance(self, cohort: _Cohort, actions: Ints, rewards: Floats, scores: Floats) -> None:
@@ -288,5 +292,8 @@ class GameVectorEnv(VectorEnv[Floats, Any, Any]):
         return tuple(_picture(self.setup, *place) for _, place in sorted(self._pictured.items()))
 
 
-for _name in filter(_suits, registry.GAMES.names()):
-    register(_name)
+for _name in registry.GAMES.names():
+    # A broken plugin must not take the other games with it. `register(name)` says what is wrong.
+    with suppress(Exception):
+        if _suits(_name):
+            register(_name)

@@ -1,5 +1,6 @@
 """Our games as Gymnasium environments."""
 
+import importlib
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -67,9 +68,18 @@ def register(monkeypatch, tmp_path):
 
 
 @both
-@pytest.mark.filterwarnings("error::UserWarning")
-def test_check_env_passes_without_a_warning(env_id):
+@pytest.mark.filterwarnings("error::UserWarning", "ignore:.*value is -?infinity")
+def test_check_env_passes_and_remarks_only_on_the_open_limits(env_id):
     check_env(gymnasium.make(env_id).unwrapped)
+
+
+@both
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_rescaling_by_the_limits_cannot_flatten_the_inputs_in_silence(env_id):
+    env = gymnasium.make(env_id)
+    assert not env.observation_space.is_bounded("below")
+    with pytest.raises((AssertionError, ValueError)):
+        gymnasium.wrappers.RescaleObservation(env, np.float32(-1), np.float32(1))
 
 
 @pytest.mark.parametrize(("env_id", "game"), [(DINO, "dino"), (RAPID_ROLL, "rapidroll")])
@@ -132,17 +142,28 @@ def test_the_vector_env_gives_what_separate_envs_give(env_id):
     compare_with_sync(env_id, 1200, max_frames={DINO: 271, RAPID_ROLL: 250}[env_id])
 
 
-def test_without_autoreset_the_finished_wait():
+def test_without_autoreset_the_finished_wait_and_each_end_counts_once():
     envs = gymnasium.make_vec(DINO, 20, autoreset_mode="Disabled")
+    envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(envs)
     envs.reset(seed=0)
-    returns, scores = np.zeros((2, 20))
+    returns, scores, deaths = np.zeros((3, 20))
     for _ in range(1500):
         _, rewards, died, _, info = envs.step(np.ones(20, int))
         returns += rewards
+        deaths += died
         scores += info.get("score", 0)
-    assert died.all()
+    assert deaths.tolist() == [1] * 20
+    assert envs.episode_count == 20
+    assert sorted(envs.return_queue) == sorted(returns)
     assert len(set(scores)) > 3
     np.testing.assert_array_equal(returns, scores + 1)
+
+
+def test_without_autoreset_running_out_of_time_is_flagged_once_an_episode():
+    envs = gymnasium.make_vec(DINO, 2, autoreset_mode="Disabled", max_frames=2)
+    for _ in range(2):
+        envs.reset()
+        assert [envs.step([0, 0])[3].sum() for _ in range(4)] == [0, 2, 0, 0]
 
 
 @both
@@ -178,6 +199,7 @@ def test_stepping_needs_no_pygame():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*value is -?infinity")
 def test_a_game_file_of_ones_own(register):
     env_id = register(WALK)
     assert env_id == "swiftroll/ShortWalk-v0"
@@ -187,6 +209,18 @@ def test_a_game_file_of_ones_own(register):
     elsewhere.reset()
     assert elsewhere.step([1])[0].tolist() == [[1]]
     elsewhere.close()
+
+
+def test_a_broken_plugin_leaves_the_other_games_registered(register, monkeypatch):
+    from swiftroll import gym
+
+    broken = {"broken": SimpleNamespace(module="no_such_module")}
+    monkeypatch.setattr(registry.GAMES, "_installed", lambda: broken)
+    del gymnasium.registry["swiftroll/Dino-v0"]
+    importlib.reload(gym)
+    assert "swiftroll/Dino-v0" in gymnasium.registry
+    with pytest.raises(UserError, match="no_such_module"):
+        gym.register("broken")
 
 
 def test_games_of_other_kinds_are_left_out(register, monkeypatch):
