@@ -71,10 +71,8 @@ def test_random_events_never_crash(window, monkeypatch, game, trainer):
         position = aimed if rng.random() < 0.6 and hit.name != "Record" else anywhere
         roll = rng.random()
         if roll < 0.35:
-            modifier, _, name = rng.choice(keys).rpartition("+")
-            mod = {"": 0, "shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL}[modifier]
             kind = rng.choice([pygame.KEYDOWN, pygame.KEYDOWN, pygame.KEYUP])
-            ui.post(kind, key=pygame.key.key_code(name), mod=mod, unicode="")
+            ui.post_key(kind, rng.choice(keys))
         elif roll < 0.94:
             kind = rng.choice([pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP])
             ui.post(kind, pos=position, button=rng.choice([1, 1, 1, 3]))

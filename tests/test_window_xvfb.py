@@ -19,6 +19,9 @@ pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
 )
 
+# X's key codes are positions, named here as on a US keyboard.
+KEY_4, KEY_5, KEY_Q, KEY_A, KEY_X, CTRL, ALT, ALT_GR = 13, 14, 24, 38, 53, 37, 64, 108
+
 
 def wait_for(condition):
     for _ in range(1200):
@@ -110,6 +113,26 @@ def test_bare_swiftroll_opens_and_switches_game(desktop):
     desktop.do("key", "g", "key", "Down", "key", "Return", "key", "4")
     wait_for(lambda: list(Path("runs").glob("dino-*/champion.json")))
     desktop.quit()
+
+
+@pytest.mark.skipif(not shutil.which("setxkbmap"), reason="needs setxkbmap")
+@pytest.mark.parametrize(
+    ("layout", "harmless"),
+    [("fr", (ALT_GR, KEY_5)), ("de", (ALT_GR, KEY_Q)), ("ru", (ALT, KEY_Q))],
+)
+def test_other_keyboard_layouts(desktop, window, layout, harmless):
+    subprocess.run(["setxkbmap", layout], env=desktop.environment, check=True)
+    box = window().box("Max")
+    desktop.launch("play", "rapidroll", *small_options(), "--out=run")
+    desktop.do("key", KEY_4)
+    wait_for(lambda: rows("run"))
+    modifier, key = harmless
+    desktop.do("keydown", modifier, "key", key, "keyup", modifier, "key", KEY_X)
+    wait_for(lambda: list(Path().glob("*.png")))
+    assert desktop.process.poll() is None
+    assert desktop.pixel(round(box.x + 5), round(box.y + 8)) == BLUE
+    desktop.do("keydown", CTRL, "key", KEY_A if layout == "fr" else KEY_Q)
+    assert desktop.process.wait(60) == 0
 
 
 def test_real_shots_are_recorded(desktop):

@@ -4,9 +4,11 @@ import pygame
 from support import small_run
 
 from swiftroll.ui.app import FRAME, App
+from swiftroll.ui.keys import US_LAYOUT
 from swiftroll.ui.workbench import Workbench
 
 MODIFIERS = {"": 0, "shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL}
+SCANCODES = {name: scancode for scancode, name in US_LAYOUT.items()}
 
 
 class Driver:
@@ -59,14 +61,17 @@ class Driver:
         pygame.event.post(pygame.Event(kind, details))
 
     def key(self, name, hold=False):
-        modifier, _, name = name.rpartition("+")
-        key = pygame.key.key_code(name)
-        self.post(
-            pygame.KEYDOWN, key=key, mod=MODIFIERS[modifier], unicode=name[:1] * (len(name) == 1)
-        )
+        self.post_key(pygame.KEYDOWN, name)
         if not hold:
-            self.post(pygame.KEYUP, key=key)
+            self.post_key(pygame.KEYUP, name)
         self.frames()
+
+    def post_key(self, kind, name):
+        """As a US keyboard sends it."""
+        modifier, _, name = name.rpartition("+")
+        key, typed = pygame.key.key_code(name), name * (len(name) == 1)
+        scancode = SCANCODES.get(name, key)
+        self.post(kind, key=key, scancode=scancode, mod=MODIFIERS[modifier], unicode=typed)
 
     def click_at(self, x, y):
         position = x * self.app.page.scale, y * self.app.page.scale

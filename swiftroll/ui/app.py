@@ -13,6 +13,7 @@ from swiftroll.errors import GameError, UserError
 from swiftroll.ui import overlays
 from swiftroll.ui.camera import Camera
 from swiftroll.ui.hands import GAME_KEYS
+from swiftroll.ui.keys import HeldKey, names_of
 from swiftroll.ui.menu import Item, Menu
 from swiftroll.ui.page import Page
 from swiftroll.ui.panels.bottom_bar import BottomBar
@@ -63,6 +64,7 @@ class App:
         self._mouse: Point | None = None
         self._mouse_moved_at = 0.0
         self._dragging: Hit | None = None
+        self._held: HeldKey | None = None
         self._draw_seconds = 0.005
         self._drawn_for: object = None
 
@@ -87,6 +89,8 @@ class App:
             self._guarded(self.handle, event)
         if not self.running:
             return
+        if self._held:
+            self._guarded(self._held.advance, seconds)
         length = FLAT_OUT_FRAME if self.bench.flat_out else FRAME - HEADROOM
         deadline = start + max(length - self._draw_seconds, 0.003, self._draw_seconds / 3)
         self._guarded(self.bench.advance, seconds, deadline)
@@ -150,7 +154,9 @@ class App:
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.KEYUP:
-            hands.release(event.key)
+            hands.release(event.scancode)
+            if self._held and self._held.scancode == event.scancode:
+                self._held = None
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self._pointer(event)
         elif event.type == pygame.MOUSEWHEEL and event.y:
@@ -178,6 +184,7 @@ class App:
         ):
             self.stage.follow_at(mouse)
         if event.type == pygame.MOUSEBUTTONDOWN and left:
+            self._held = None
             self._dragging = self._hit(lambda hit: hit.click or hit.drag)
             if self._dragging and (click := self._dragging.click):
                 self._dragging = None
@@ -188,9 +195,15 @@ class App:
             hit.drag(mouse, done)
 
     def _key(self, event: pygame.Event) -> None:
-        bench, name = self.bench, pygame.key.name(event.key)
-        control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)
-        confirm = event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+        self._held = None
+        for name in names_of(event):
+            if self._press(name, event.scancode):
+                return
+
+    def _press(self, name: str, scancode: int) -> bool:
+        """False if nothing goes by this name."""
+        bench, unshifted = self.bench, name.removeprefix("shift+")
+        confirm = unshifted in ("return", "enter")
         if self.menu and name in ("up", "down"):
             self.menu.move(1 if name == "down" else -1)
         elif self.menu and confirm:
@@ -199,17 +212,18 @@ class App:
             bench.playing.again()
         elif confirm:
             bench.messages.accept()
-        elif event.key in GAME_KEYS and bench.activity.person_playing and not control:
-            if name == "space" and bench.pace.paused:
+        elif unshifted in GAME_KEYS and bench.activity.person_playing:
+            if unshifted == "space" and bench.pace.paused:
                 bench.toggle_pause()
             else:
-                bench.room.hands.press(event.key)
+                bench.room.hands.press(scancode, GAME_KEYS[unshifted])
+        elif shortcut := next((line for line in self.shortcuts if name in line.keys), None):
+            shortcut.keys[name]()
+            if shortcut.repeats():
+                self._held = HeldKey(scancode, shortcut.keys[name])
         else:
-            prefix = "ctrl+" if control else "shift+" if event.mod & pygame.KMOD_SHIFT else ""
-            actions = {key: action for line in self.shortcuts for key, action in line.keys.items()}
-            # The character typed finds signs and digits on any keyboard layout.
-            if action := actions.get(prefix + name) or actions.get(event.unicode):
-                action()
+            return False
+        return True
 
     # What buttons and keys do to the window itself
 

@@ -1,20 +1,19 @@
 """The keyboard and mouse, as a scene wants them."""
 
-import pygame
-
 from swiftroll.engine.scene import Controls, Point
 
 GAME_KEYS = {
-    pygame.K_LEFT: "left",
-    pygame.K_a: "left",
-    pygame.K_RIGHT: "right",
-    pygame.K_d: "right",
-    pygame.K_UP: "up",
-    pygame.K_w: "up",
-    pygame.K_DOWN: "down",
-    pygame.K_s: "down",
-    pygame.K_SPACE: "space",
+    "left": "left",
+    "a": "left",
+    "right": "right",
+    "d": "right",
+    "up": "up",
+    "w": "up",
+    "down": "down",
+    "s": "down",
+    "space": "space",
 }
+"""From a key's name to the control that a scene sees."""
 
 
 class Hands:
@@ -23,16 +22,16 @@ class Hands:
     def __init__(self) -> None:
         self.pointer: Point | None = None
         self.button_held = False
-        self._held: set[int] = set()
+        self._held: dict[int, str] = {}
         self._pressed: set[str] = set()
         self._moved = self._clicked = False
 
-    def press(self, key: int) -> None:
-        self._held.add(key)
-        self._pressed.add(GAME_KEYS[key])
+    def press(self, scancode: int, control: str) -> None:
+        self._held[scancode] = control
+        self._pressed.add(control)
 
-    def release(self, key: int) -> None:
-        self._held.discard(key)
+    def release(self, scancode: int) -> None:
+        self._held.pop(scancode, None)
 
     def point(self, pointer: Point | None) -> None:
         self._moved |= pointer != self.pointer
@@ -44,7 +43,7 @@ class Hands:
     def take(self) -> Controls:
         pressed = frozenset(self._pressed)
         controls = Controls(
-            held=pressed | {GAME_KEYS[key] for key in self._held},
+            held=pressed | set(self._held.values()),
             pressed=pressed,
             pointer=self.pointer,
             pointer_moved=self._moved,

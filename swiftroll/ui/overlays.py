@@ -63,7 +63,7 @@ def draw_keys(
         action()
 
     columns = box.inset(16, 50, 16, 0).columns(1, 1)
-    for index, (names, meaning, actions) in enumerate(keys):
+    for index, (names, meaning, actions, _) in enumerate(keys):
         column = columns[index // rows]
         row = Box(column.x, column.y + index % rows * pitch, column.width, pitch)
         pen.hits.append(Hit(meaning, row, click=partial(run, next(iter(actions.values())))))

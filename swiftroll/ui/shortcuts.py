@@ -18,7 +18,9 @@ class Shortcut(NamedTuple):
     label: str
     meaning: str
     keys: dict[str, Action]
-    """By pygame's name for the key, after `ctrl+` or `shift+`."""
+    """By pygame's name for the key, after `ctrl+` or `shift+`, or by the sign typed."""
+    repeats: Callable[[], bool] = lambda: False
+    """Whether holding the key does it again and again."""
 
 
 def shortcuts(app: "App") -> list[Shortcut]:
@@ -28,9 +30,14 @@ def shortcuts(app: "App") -> list[Shortcut]:
         return Shortcut(key.title(), meaning, dict.fromkeys((key, *others), action))
 
     def pair(
-        label: str, meaning: str, back: str, on: str, move: Callable[[int], object]
+        label: str,
+        meaning: str,
+        back: str,
+        on: str,
+        move: Callable[[int], object],
+        repeats: Callable[[], bool] = lambda: False,
     ) -> Shortcut:
-        return Shortcut(label, meaning, {on: partial(move, 1), back: partial(move, -1)})
+        return Shortcut(label, meaning, {on: partial(move, 1), back: partial(move, -1)}, repeats)
 
     def blind_next() -> None:
         last = max(bench.blinding.inputs) if bench.blinding else -1
@@ -43,7 +50,7 @@ def shortcuts(app: "App") -> list[Shortcut]:
     }
     return [
         Shortcut("P, Space", "Pause", dict.fromkeys(("p", "space"), bench.toggle_pause)),
-        pair(",  and  .", "Scrub back, step forward", ",", ".", bench.step),
+        pair(",  and  .", "Scrub back, step forward", ",", ".", bench.step, lambda: True),
         Shortcut("1 to 5", ", ".join(SPEEDS), speeds),
         one("n", "Next generation", lambda: bench.activity.skip()),
         one("r", "Restart as a new run", bench.restart),
@@ -52,7 +59,7 @@ def shortcuts(app: "App") -> list[Shortcut]:
             "Restart with a new seed",
             lambda: bench.restart({"seed": random.randrange(10**6)}),
         ),
-        pair("[  and  ]", "A generation earlier, later", "[", "]", app.bottom.shift),
+        pair("[  and  ]", "A generation earlier, later", "[", "]", app.bottom.shift, lambda: True),
         one("end", "Back to the live run", partial(bench.rewind, sys.maxsize)),
         one("m", "Play yourself, or stop", bench.toggle_manual),
         one("shift+m", "Take over from the leader", bench.take_over),
@@ -73,7 +80,7 @@ def shortcuts(app: "App") -> list[Shortcut]:
         one("l", "Lessons and presets", partial(app.top.open, "preset")),
         one("o", "Open an earlier run", partial(app.top.open, "run")),
         pair("Up, Down", "Choose a setting", "up", "down", tune.select),
-        pair("Left, Right", "Change it", "left", "right", tune.nudge),
+        pair("Left, Right", "Change it", "left", "right", tune.nudge, tune.on_slider),
         pair("PgUp, PgDn", "More settings", "page up", "page down", tune.turn_page),
         one("ctrl+s", "Save to YAML", bench.save_yaml),
         one("tab", "Switch panel", app.page.next_tab),
@@ -82,5 +89,5 @@ def shortcuts(app: "App") -> list[Shortcut]:
         one("u", "Sound on or off", app.toggle_sound),
         one("b", "Larger text", app.toggle_large_text),
         one("f", "Fullscreen", app.toggle_fullscreen, "f11"),
-        one("?", "This list", app.toggle_keys, "shift+/", "/", "f1"),
+        one("?", "This list", app.toggle_keys, "/", "f1"),
     ]

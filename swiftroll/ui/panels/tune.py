@@ -192,13 +192,23 @@ class Tune(Panel):
             start = self._first if self._selected is None else self._selected + step
             self._first = self._selected = start % len(tunable(config))
 
-    def nudge(self, step: int) -> None:
+    def _selection(self) -> tuple[str, Spec, Any] | None:
+        """The key, range and value of the setting that the arrow keys have chosen."""
         config = self.bench.config
         if config is None or self._selected is None:
-            return
+            return None
         keys = tunable(config)
         key = keys[self._selected % len(keys)]
-        spec, now = config.specs[key], config.values[key]
+        return key, config.specs[key], config.values[key]
+
+    def on_slider(self) -> bool:
+        selection = self._selection()
+        return selection is not None and not options_of(selection[1])
+
+    def nudge(self, step: int) -> None:
+        if not (selection := self._selection()):
+            return
+        key, spec, now = selection
         if options := options_of(spec):
             index = options.index(now) if now in options else 0
             self._set(key, options[(index + step) % len(options)])
