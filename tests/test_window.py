@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from support import GAMES, small_config
 
-from swiftroll.config import watch
+from swiftroll.config import watch, writer
 from swiftroll.config.source import find
 from swiftroll.engine.run import Run
 from swiftroll.paths import CONFIGS
@@ -189,6 +189,78 @@ def test_saving_the_file_edits_the_run(window, monkeypatch):
     assert ui.bench.project.saved.path != first
     assert ui.run.config.values["network.hidden"] == (4,)
     assert ui.run.config.values["ga.mutation_chance"] == 0.2
+
+
+@pytest.fixture
+def editing(window, monkeypatch):
+    """A paused window after three generations, and a function that saves its YAML file."""
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0)
+    source = Path("configs/rapidroll.yaml")
+    source.parent.mkdir()
+    source.write_text("game: rapidroll\nga.mutation_chance: 0.1\n")
+    ui = window()
+    ui.train(3)
+    ui.key("p")
+
+    def save(*lines):
+        source.write_text("\n".join(["game: rapidroll", *lines]))
+        ui.frames(3, seconds=0)
+
+    return ui, save
+
+
+def test_a_refused_save_says_why_and_the_rest_of_it_applies_once_it_is_mended(editing):
+    ui, save = editing
+    rest = "ga.mutation_chance: 0.2", "change: max_frames=100"
+    save(*rest, "change_at: 2")
+    assert ui.bench.messages.complaining
+    assert "change_at" in ui.message
+    assert not ui.run.pending
+    save(*rest, "change_at: 20")
+    assert ui.run.pending.keys() == {"ga.mutation_chance", "change", "change_at"}
+
+
+def test_a_restart_stays_on_offer_and_does_not_hold_up_the_rest_of_a_save(editing):
+    ui, save = editing
+    save("ga.mutation_chance: 0.2", "network.hidden: [4]")
+    assert ui.run.pending == {"ga.mutation_chance": 0.2}
+    ui.key("u")
+    ui.click("message")
+    assert ui.message == "network.hidden = 4 needs a new population."
+    save("ga.mutation_chance: 0.2")
+    ui.click("message")
+    assert ui.bench.messages.current is None
+
+
+def test_a_save_in_the_past_forks_and_later_saves_reach_the_branch(editing):
+    ui, save = editing
+    original = ui.run
+    ui.bench.edit({"ga.mutation_chance": 0.2})
+    ui.bench.rewind(2)
+    ui.frames(3, seconds=0)
+    assert ui.run is original
+    save("ga.mutation_chance: 0.2")
+    assert "branches off after generation 2" in ui.message
+    save("ga.mutation_chance: 0.3")
+    assert ui.run.upcoming.values["ga.mutation_chance"] == 0.3
+    assert original.upcoming.values["ga.mutation_chance"] == 0.2
+
+
+def test_a_runs_own_config_edits_the_live_run_even_from_the_past(editing):
+    ui, _ = editing
+    original, path = ui.run, ui.bench.project.saved.path / "config.yaml"
+    ui.bench.rewind(2)
+    path.write_bytes(writer.patch(path.read_bytes(), {"ga.mutation_chance": 0.3}))
+    ui.frames(3, seconds=0)
+    assert ui.run is original
+    assert original.pending == {"ga.mutation_chance": 0.3}
+
+
+def test_small_scores_keep_their_digits(window):
+    ui = window("dino")
+    ui.bench.watch(replace(champions.load("dino"), score=0.755), 3)
+    ui.frames()
+    assert "0.755" in ui.text
 
 
 def test_rewind_shows_the_past_and_an_edit_there_forks(window):

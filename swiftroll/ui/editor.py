@@ -1,8 +1,9 @@
 """A run's settings files while the window is open: what they change, and saving back to them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from swiftroll.config import reader, writer
 from swiftroll.config.resolve import entries_of
@@ -14,6 +15,17 @@ from swiftroll.store.opening import source_of
 from swiftroll.store.saved_run import SavedRun
 
 
+class Save(NamedTuple):
+    changes: dict[str, Any]
+    own: bool
+    """It is of the run's own config.yaml, which describes the live run and never its past."""
+
+
+def _is_own(watcher: Watcher) -> bool:
+    """Not told by its path, which changes when the run's folder is renamed."""
+    return watcher.source.locate is not None
+
+
 class Editor:
     """`source` gathers the edits too, so that loading it gives the settings for a restart."""
 
@@ -21,24 +33,41 @@ class Editor:
         self._saved = saved
         self._watcher = Watcher(source)
         own = source_of(saved)
-        self._own_watcher = Watcher(own) if own.path != source.path else None
+        self._others = [Watcher(own)] if own.path != source.path else []
+        self._waiting: dict[str, Any] = {}
+        """Saved in a file, but refused or in need of a restart. Each later save offers it again."""
 
     @property
     def source(self) -> Source:
         return self._watcher.source
 
-    def poll(self) -> dict[str, Any]:
-        """What a save of the source file, or of the run's own config.yaml, has changed."""
-        changes = self._watcher.poll()
-        self._forget(changes)
-        if self._own_watcher and (own := self._really(self._own_watcher.poll())):
-            self.remember(own)
-            changes |= own
-        return self._really(changes)
+    def follow(self, original: "Editor") -> None:
+        """After a fork, go on watching the file that the person has been editing."""
+        watchers = original._watcher, *original._others
+        self._others += [one for one in watchers if not _is_own(one)]
+        self._waiting = original._waiting
 
-    def _really(self, changes: dict[str, Any]) -> dict[str, Any]:
-        current = self._saved.run.upcoming.values if changes else {}
-        return {key: value for key, value in changes.items() if current.get(key) != value}
+    def poll(self) -> Save | None:
+        """What a save of one of the files asks for, with what earlier saves still wait for."""
+        for watcher in (self._watcher, *self._others):
+            changes, own = watcher.poll(), _is_own(watcher)
+            if watcher is self._watcher:
+                self._forget(changes)
+            if own and changes:
+                # The run writes each of its edits there, and those are no news.
+                now = self._saved.run.upcoming.values | self._waiting
+                changes = {key: value for key, value in changes.items() if now.get(key) != value}
+            if changes:
+                if watcher is not self._watcher:
+                    self.remember(changes)
+                self._waiting |= changes
+                return Save(dict(self._waiting), own)
+        return None
+
+    def settle(self, keys: Iterable[str]) -> None:
+        """These no longer wait."""
+        for key in keys:
+            self._waiting.pop(key, None)
 
     def remember(self, changes: dict[str, Any]) -> None:
         self._forget(changes)

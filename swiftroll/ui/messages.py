@@ -17,10 +17,19 @@ class Message:
 class Messages:
     def __init__(self) -> None:
         self._latest: Message | None = None
+        self._offer: Message | None = None
 
     @property
     def current(self) -> Message | None:
+        return self._news or self._offer
+
+    @property
+    def _news(self) -> Message | None:
         return self._latest if self._latest and time.monotonic() < self._latest.until else None
+
+    @property
+    def complaining(self) -> bool:
+        return self._latest is not None and self._latest.error
 
     def say(self, text: str) -> None:
         self._latest = Message(text, time.monotonic() + 3 + len(text) / 25)
@@ -30,12 +39,19 @@ class Messages:
         self._latest = Message(text, float("inf"), error=True)
 
     def offer(self, text: str, label: str, accept: Callable[[], None]) -> None:
-        self._latest = Message(text, float("inf"), offer=(label, accept))
+        """Stays until it is answered. Other messages only cover it for a while."""
+        self._latest, self._offer = None, Message(text, float("inf"), offer=(label, accept))
 
     def accept(self) -> None:
-        message, self._latest = self.current, None
+        message = self.current
+        self.dismiss()
         if message and message.offer:
             message.offer[1]()
 
     def dismiss(self) -> None:
+        if not self._news:
+            self._offer = None
         self._latest = None
+
+    def clear(self) -> None:
+        self._latest = self._offer = None

@@ -1,11 +1,6 @@
-"""Numbers as the window writes them."""
+"""Round steps for axes and sliders."""
 
 import math
-
-
-def figure(value: float) -> str:
-    """A score, with decimals only where it is small."""
-    return f"{value:,.0f}" if abs(value) >= 10 else f"{round(value, 2):g}"
 
 
 def round_step(span: float, most: float) -> float:

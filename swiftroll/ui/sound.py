@@ -11,6 +11,7 @@ from time import monotonic
 
 import pygame
 
+from swiftroll.config.home import expand_home
 from swiftroll.engine.scene import Cue
 from swiftroll.errors import UserError
 from swiftroll.ui import synth
@@ -68,7 +69,7 @@ class Sound:
             if path == self._music:
                 return
             if path:
-                self._play_file(Path(path).expanduser())
+                self._play_file(expand_home(path))
             self._music = path
             if path or not self.audible:
                 return

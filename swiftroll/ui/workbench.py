@@ -22,7 +22,7 @@ from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeove
 from swiftroll.ui.activities.training import Past, Training
 from swiftroll.ui.activities.watching import Watching
 from swiftroll.ui.blinding import Blinding
-from swiftroll.ui.editor import Editor
+from swiftroll.ui.editor import Editor, Save
 
 
 class Project:
@@ -60,8 +60,8 @@ class Workbench:
 
     def advance(self, seconds: float, deadline: float) -> None:
         if self.project:
-            if changes := self.project.editor.poll():
-                self.edit(changes, remember=False)
+            if save := self.project.editor.poll():
+                self._take_up(self.project, save)
             if notices := self.project.saved.notices:
                 self.messages.complain(" ".join(notices))
                 notices.clear()
@@ -122,10 +122,9 @@ class Workbench:
         self.adopt(saved, source)
         if was_opponent and not self.base.person_playing:
             self.pace.speed = "Auto"
+        self.messages.clear()
         if left and left.run.history:
             self.messages.say(f"The run before is saved in {left.path}. Runs opens it again.")
-        else:
-            self.messages.dismiss()
 
     def _stage(self, activity: Training | Watching) -> None:
         self.base, self.playing, self.blinding = activity, None, None
@@ -151,27 +150,60 @@ class Workbench:
 
     # Settings
 
-    def edit(self, changes: dict[str, Any], *, remember: bool = True) -> None:
+    def edit(self, changes: dict[str, Any]) -> None:
         """Apply from the next generation, branch off if that is in the past, or offer a restart."""
         project, config = self.project, self.config
-        if project is None or config is None:
+        if project is None or config is None or self._offer_restart(config, changes):
             return
+        if isinstance(self.base, Past):
+            self._fork(project, self.base.watched, changes)
+        else:
+            project.editor.remember(self._apply(project, changes))
+
+    def _take_up(self, project: Project, save: Save) -> None:
+        """As `edit`, for a saved file. What needs a restart does not hold up the rest."""
+        past = self.base if isinstance(self.base, Past) and not save.own else None
+        config = self.config if past else project.saved.run.upcoming
+        assert config
+        same = [key for key, value in save.changes.items() if config.values.get(key) == value]
+        project.editor.settle(same)
+        changes = {key: value for key, value in save.changes.items() if key not in same}
+        self.messages.clear()
+        stuck = self._offer_restart(config, changes)
+        living = {key: value for key, value in changes.items() if key not in stuck}
+        if living and past:
+            self._fork(project, past.watched, living)
+        elif living:
+            self._apply(project, living)
+        elif not stuck:
+            where = f"After generation {past.watched} the" if past else "The"
+            self.messages.say(f"{where} run already has {describe(save.changes)}.")
+
+    def _offer_restart(self, config: Config, changes: dict[str, Any]) -> list[str]:
+        """Returns the keys that need one."""
         if stuck := config.needs_restart(changes):
-            text = f"{describe({key: changes[key] for key in stuck})} needs a new population."
-            self.messages.offer(text, "Restart", lambda: self.restart(changes))
-        elif isinstance(self.base, Past):
-            generation = self.base.watched
-            overrides = entries_of(changes, "Tune")
-            branch = SavedRun.fork(project.saved.archive, generation, None, overrides)
-            self.adopt(branch, source_of(branch))
-            self.messages.say(
-                f"A new run branches off after generation {generation}, with {describe(changes)}. "
-                f"The original is whole in {project.saved.path}."
-            )
-        elif applied := project.saved.edit(changes):
-            if remember:
-                project.editor.remember(applied)
+            needed = {key: changes[key] for key in stuck}
+            text = f"{describe(needed)} needs a new population."
+            self.messages.offer(text, "Restart", lambda: self.restart(needed))
+        return stuck
+
+    def _apply(self, project: Project, changes: dict[str, Any]) -> dict[str, Any]:
+        if applied := project.saved.edit(changes):
             self.messages.say(f"From generation {project.live.generation + 1}: {describe(applied)}")
+        project.editor.settle(changes)
+        return applied
+
+    def _fork(self, project: Project, generation: int, changes: dict[str, Any]) -> None:
+        overrides = entries_of(changes, "Tune")
+        branch = SavedRun.fork(project.saved.archive, generation, None, overrides)
+        self.adopt(branch, source_of(branch))
+        assert self.project
+        project.editor.settle(changes)
+        self.project.editor.follow(project.editor)
+        self.messages.say(
+            f"A new run branches off after generation {generation}, with {describe(changes)}. "
+            f"The original is whole in {project.saved.path}."
+        )
 
     def save_yaml(self) -> None:
         if self.project:
@@ -189,7 +221,7 @@ class Workbench:
         def caught_up() -> None:
             if self.base is past:
                 self._stage(live)
-                if not past.differs:
+                if not past.differs and not self.messages.complaining:
                     self.messages.say("The replay matched the record. This is the live run again.")
 
         past = Past(self.room, saved.archive, max(generation, 1), caught_up)

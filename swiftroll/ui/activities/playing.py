@@ -8,12 +8,12 @@ import numpy as np
 
 from swiftroll.engine.champion import Champion
 from swiftroll.engine.episode import Episode
+from swiftroll.engine.figures import figure
 from swiftroll.engine.policy import Policy
 from swiftroll.engine.scene import YELLOW
 from swiftroll.store import bests
 from swiftroll.ui.activities import watching
 from swiftroll.ui.activities.base import Activity, Banner, Room
-from swiftroll.ui.numbers import figure
 from swiftroll.ui.show import Show
 
 COUNTDOWN_SECONDS = 2.1

@@ -4,6 +4,7 @@ import numpy as np
 
 from swiftroll.engine.champion import Champion, team_scores
 from swiftroll.engine.courses import PUBLIC_COURSES
+from swiftroll.engine.figures import figure
 from swiftroll.ui.activities.base import Activity, Banner, Room
 from swiftroll.ui.show import Show
 
@@ -21,7 +22,7 @@ def score_of(show: Show) -> float:
 
 def report(show: Show) -> str:
     episode = show.episode
-    return f"Course {episode.seeds[0]}: {score_of(show):g} {episode.setup.kind.unit}"
+    return f"Course {episode.seeds[0]}: {figure(score_of(show))} {episode.setup.kind.unit}"
 
 
 class Watching(Activity):

@@ -8,11 +8,11 @@ from typing import cast
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
+from swiftroll.engine.figures import figure
 from swiftroll.engine.policy import Diagram, Heatmap, Policy, Turn
 from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE, YELLOW
 from swiftroll.ui import blinding, theme
 from swiftroll.ui.layout import Box
-from swiftroll.ui.numbers import figure
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.heatmap import draw_heatmap
 from swiftroll.ui.panels.wiring import Wiring

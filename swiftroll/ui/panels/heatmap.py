@@ -57,12 +57,19 @@ def _cells(
             shade = shades[action][column]
             fill = theme.signed(shade) if abs(shade) > 0.1 else theme.GRID
             pen.rect(*cell, fill, radius=4 * (width > 12))
-            text = f"{value:+.1f}" if abs(value) < 10 else f"{value:.0f}"
+            text = _short(value)
             if value and height >= 15 and width > 26 and pen.width_of(text, SMALL) < cell.width - 2:
                 ink = theme.DARK if abs(shade) > 0.6 else INK
                 pen.text(text, *cell.centre, SMALL, ink, align="center")
             if (action, column) == (best, heatmap.current):
                 pen.rect(*cell, INK, radius=4, outline=2)
+
+
+def _short(value: float) -> str:
+    """Few enough digits for a cell, but a small reward is not rounded away."""
+    if abs(value) < 0.1:
+        return f"{value:+.1g}"
+    return f"{value:+.1f}" if abs(value) < 10 else f"{value:.0f}"
 
 
 def _axis(pen: Pen, grid: Box, heatmap: Heatmap, name: str) -> None:

@@ -4,13 +4,13 @@ import numpy as np
 
 from swiftroll.config.writer import describe
 from swiftroll.engine.arrays import Floats
+from swiftroll.engine.figures import figure
 from swiftroll.engine.history import Generation
 from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
 from swiftroll.store.record import Origin
 from swiftroll.ui import theme
 from swiftroll.ui.activities.training import Past
 from swiftroll.ui.layout import Box
-from swiftroll.ui.numbers import figure
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import Chart, legend
 from swiftroll.ui.pen import Hit, Pen

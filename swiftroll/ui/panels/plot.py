@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from swiftroll.engine.figures import figure
 from swiftroll.engine.scene import Plot
 from swiftroll.ui.layout import Box
-from swiftroll.ui.numbers import figure
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import Chart, legend
 from swiftroll.ui.pen import Hit, Pen

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from swiftroll.engine.figures import figure
 from swiftroll.engine.scene import INK
 from swiftroll.ui.activities.training import Past, Training
 from swiftroll.ui.layout import Box
-from swiftroll.ui.numbers import figure
 from swiftroll.ui.panels.base import Part
 from swiftroll.ui.pen import Pen
 from swiftroll.ui.show import Show
