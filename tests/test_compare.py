@@ -5,11 +5,18 @@ import re
 from pathlib import Path
 
 import pytest
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
+from support import small_config
 
+from swiftroll.config.resolve import entries_of
+from swiftroll.engine.run import Run
 from swiftroll.errors import UserError
-from swiftroll.lab.compare import statistics
-from swiftroll.lab.compare.plan import make_plan
+from swiftroll.lab.compare import report, statistics
+from swiftroll.lab.compare.folder import Folder
+from swiftroll.lab.compare.job import POINTS, Result
+from swiftroll.lab.compare.plan import Arm, make_plan
+from swiftroll.lab.compare.runner import carry_out
+from swiftroll.lab.compare.summary import Standing, Summary, summarise
 
 QUICK = ("--seeds=3", "--steps=60k", "--courses=5", "--set=population=20", "--set=max_frames=500")
 QUICK += ("--set=courses=2", "--set=unseen_courses=4")
@@ -47,6 +54,74 @@ def test_a_dask_cluster_gives_the_same_numbers_for_a_game_of_ones_own(cli):
         cli("compare", "flappy.py", *QUICK, "--cluster", cluster.scheduler_address, "--out=there")
         assert cluster.scheduler.n_tasks >= 6
     assert results("there") == results("here")
+
+
+def test_a_clusters_jobs_stop_with_the_command():
+    plan = make_plan(["dino"], seeds=1, steps=["1000G"])
+    with (
+        LocalCluster(
+            host="127.0.0.1",
+            n_workers=1,
+            threads_per_worker=1,
+            dashboard_address="127.0.0.1:0",
+        ) as cluster,
+        Client(cluster) as client,
+        Folder(plan, Path("out")) as folder,
+    ):
+
+        def running():
+            return any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+        assert not carry_out(plan, folder, cluster=cluster.scheduler_address, stop=running)
+        assert client.submit(abs, -1).result(timeout=60) == 1
+
+
+def compared(*vary, **settings):
+    settings = {"population": 12, "courses": 1, "unseen_courses": 2, "max_frames": 400} | settings
+    overrides = entries_of(settings, "test")
+    plan = make_plan(["dino"], vary=vary, overrides=overrides, seeds=2, steps=["15k"], courses=2)
+    with Folder(plan, None) as folder:
+        carry_out(plan, folder)
+        return summarise(plan, folder)[0]
+
+
+@pytest.mark.parametrize(("change_at", "limits"), [(1, {200, 400}), (1000, {400})])
+def test_the_caution_and_the_ceiling_follow_a_planned_change_that_was_reached(change_at, limits):
+    summary = compared(f"change_at=0,{change_at}", change="max_frames=200")
+    assert {exam.max_frames for one in summary.standings for exam in one.exams} == limits
+    assert any("differ in max_frames" in text for text in summary.cautions()) == (len(limits) > 1)
+    assert all(one.interval[1] <= one.exams[0].ceiling for one in summary.standings)
+
+
+def test_an_arm_knows_the_rules_that_its_champion_is_scored_under():
+    config = small_config("dino", change_at=2, change="max_frames=50")
+    run = Run(config)
+    for generations in (1, 2, 3):
+        run.run_to(generations)
+        assert Arm("", "", config).exam_after(generations) == run.champion.setup
+
+
+def test_small_scores_are_told_apart():
+    plan = make_plan(["dino"], seeds=1)
+    group = plan.groups[0]
+    standings = [
+        Standing(arm, [Result([score] * POINTS, score, 9, 1)])
+        for arm, score in zip(group.arms, (0.00012, 0.0001), strict=True)
+    ]
+    page = report.page(plan, [Summary(group, standings)], "")
+    assert re.findall("<b>(.*?)</b>", page) == ["0.00012", "0.0001"]
+
+
+def test_out_may_be_under_the_home_folder_and_hold_litter(monkeypatch, tmp_path):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    Path("out").mkdir()
+    for name in (".DS_Store", "._out", "desktop.ini"):
+        Path("out", name).touch()
+    with Folder(make_plan(["dino"]), Path("~/out")):
+        Path("out/jobs/._result.json").touch()
+    with Folder(make_plan(["rapidroll"]), Path("~/out")):
+        assert Path("out/comparison.json").exists()
 
 
 def test_the_report_stands_alone_and_keeps_names_as_text(cli):

@@ -1,4 +1,3 @@
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -49,11 +48,13 @@ def command(
 ) -> None:
     """Compare trainers or settings over several seeds, and write a report."""
     from swiftroll.cli.progress import catching_interrupts, progress_bar
+    from swiftroll.engine.workers import cores
     from swiftroll.lab.compare import report
     from swiftroll.lab.compare.folder import Folder
     from swiftroll.lab.compare.plan import make_plan
     from swiftroll.lab.compare.runner import carry_out
     from swiftroll.lab.compare.summary import summarise
+    from swiftroll.store import pasting
 
     plan = make_plan(
         whats,
@@ -76,7 +77,7 @@ def command(
                 f"{group.game}: {len(group.arms)} arms, {seeds} seeds, {group.steps:,} steps each"
             )
         print(f"Saving to {folder.path}", flush=True)
-        count = workers or min(options.cores(), 61)
+        count = workers or min(cores(), 61)
         with catching_interrupts() as stop, progress_bar() as bar:
             task = bar.add_task("starting")
             whole = carry_out(plan, folder, workers=count, cluster=cluster, stop=stop, show=show)
@@ -84,18 +85,18 @@ def command(
             print("Stopped. Finished runs are kept: repeat the command to carry on.")
             raise Exit(INTERRUPTED)
         summaries = summarise(plan, folder)
-        report.write(plan, summaries, folder.path, shlex.join(["swiftroll", *sys.argv[1:]]))
+        report.write(plan, summaries, folder.path, pasting.command(*sys.argv[1:]))
     for summary in summaries:
         _print(summary)
     print(f"\nThe report: {folder.path / 'report.html'}")
 
 
 def _print(summary: "Summary") -> None:
-    from swiftroll.lab.compare.summary import number
+    from swiftroll.engine.figures import figure
 
     print(f"\n{summary.setup.title}, in {summary.setup.kind.unit}: mean (95 % interval)")
     width = max(len(one.arm.label) for one in summary.standings)
     for one in summary.standings:
-        mean = number(one.mean, summary.scale)
+        mean = figure(one.mean)
         print(f"  {one.arm.label:<{width}} {mean:>9}  ({summary.interval_text(one)})")
     print(*summary.verdicts(), *summary.cautions(), sep="\n")

@@ -46,7 +46,7 @@ def learning_curves(summary: Summary, looks: dict[str, Style]) -> str:
         for standing in reversed(summary.standings):
             style, curve = looks[standing.arm.label], standing.curve()
             steps = [budget * part / POINTS for part, _ in curve]
-            if bands := [band for _, scores in curve if (band := standing.interval(scores))]:
+            if bands := [band for _, scores in curve if (band := standing.band(scores))]:
                 low, high = zip(*bands, strict=True)
                 axes.fill_between(steps, low, high, color=style.colour, alpha=0.12, linewidth=0)
             means = [fmean(scores) for _, scores in curve]
@@ -74,8 +74,8 @@ def learning_curves(summary: Summary, looks: dict[str, Style]) -> str:
 
 
 def _ceiling(summary: Summary) -> float | None:
-    """If all arms share one, and it would not squash the curves flat."""
-    ceilings = {arm.config.setup.for_exam().ceiling for arm in summary.group.arms}
+    """If all runs share one throughout, and it would not squash the curves flat."""
+    ceilings = {ceiling for standing in summary.standings for ceiling in standing.ceilings}
     ceiling = ceilings.pop() if len(ceilings) == 1 else None
     return ceiling if ceiling and summary.standings[0].mean > ceiling / 4 else None
 
@@ -89,7 +89,7 @@ def score_strip(summary: Summary, standing: Standing, style: Style) -> str:
         return round(8 + 284 * (value - least) / span, 1)
 
     parts = [f'<path d="M8 12H292" stroke="{GRID}"/>']
-    if interval := standing.interval(standing.scores):
+    if interval := standing.interval:
         bar = f"M{x(interval[0])} 12H{x(interval[1])}"
         parts.append(f'<path d="{bar}" stroke="{style.colour}" stroke-width="12" opacity=".22"/>')
     parts += [f'<circle cx="{x(score)}" cy="12" r="3"/>' for score in standing.scores]

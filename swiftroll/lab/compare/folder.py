@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
+from swiftroll.config.home import expand_home
 from swiftroll.errors import UserError
 from swiftroll.store import files, folders
 from swiftroll.store.archive import RUNS
@@ -15,7 +16,6 @@ from .plan import Plan, digest
 
 NAME = "comparison.json"
 JOBS = "jobs"
-LITTER = {folders.LOCK, f".{NAME}.part", ".DS_Store"}
 _RESULT = TypeAdapter(Result)
 
 
@@ -24,7 +24,7 @@ class Folder:
 
     def __init__(self, plan: Plan, out: Path | None) -> None:
         # Named after its content, so that the same command finds it again and carries on.
-        self.path = out or RUNS / f"compare-{digest(plan.identity)[:8]}"
+        self.path = expand_home(out) if out else RUNS / f"compare-{digest(plan.identity)[:8]}"
         self._refuse_other(plan)
         with files.writing(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ class Folder:
     def _refuse_other(self, plan: Plan) -> None:
         path, advice = self.path / NAME, "Choose a new or empty folder for --out."
         if not path.is_file():
-            if self.path.is_file() or any(file.name not in LITTER for file in self.path.glob("*")):
+            if not folders.is_empty(self.path, f".{NAME}.part"):
                 raise UserError(f"{self.path} already holds other files. {advice}")
             return
         try:
@@ -71,7 +71,7 @@ class Folder:
         except files.DAMAGE as error:
             raise UserError(f"{path} is damaged: {files.cause(error)}. {advice}") from None
         # With no results there is nothing to mix up, as after a budget that was too small.
-        if changed and any((self.path / JOBS).glob("*.json")):
+        if changed and any((self.path / JOBS).glob("[!.]*.json")):
             words = {"arms": "arms, settings or budgets", "courses": "courses", "code": ".py files"}
             raise UserError(
                 f"{self.path} holds a different comparison, with other {words[changed[0]]}. "

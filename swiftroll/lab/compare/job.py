@@ -11,6 +11,7 @@ from pathlib import Path
 from swiftroll import registry
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.arrays import Data
+from swiftroll.engine.blas import one_thread
 from swiftroll.engine.champion import Champion
 from swiftroll.engine.run import Run
 from swiftroll.errors import UserError
@@ -44,7 +45,8 @@ class Interrupted(Exception):
 
 def perform(job: Job, stop: Callable[[], bool] = lambda: False) -> Result:
     try:
-        return _measure(job, _train(job, stop), stop)
+        with one_thread():
+            return _measure(job, _train(job, stop), stop)
     except (Interrupted, UserError):
         raise
     except Exception as error:
@@ -56,13 +58,17 @@ def perform(job: Job, stop: Callable[[], bool] = lambda: False) -> Result:
 
 def perform_remotely(job: Job, code: Mapping[str, bytes]) -> Result:
     """On a cluster's worker, which has none of the user's files, and may run jobs in threads."""
+    from distributed import get_worker
     from threadpoolctl import threadpool_limits
 
     with _loading:
         # For good: a trainer that lifts its own limit must not lift another thread's.
         threadpool_limits(1)
         registry.load_files(_written(name, text)[0] for name, text in code.items())
-    return perform(job)
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    # Once the client has gone, however it went, Dask marks the task but cannot stop its thread.
+    return perform(job, stop=lambda: task.state == "cancelled")
 
 
 @cache

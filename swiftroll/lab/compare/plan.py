@@ -6,15 +6,16 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from swiftroll import registry
+from swiftroll.config.home import expand_home
 from swiftroll.config.reader import Entry
 from swiftroll.config.resolve import canonical
 from swiftroll.config.source import find, trainer_entry
 from swiftroll.config.writer import format_value
 from swiftroll.engine.arrays import Data
 from swiftroll.engine.config import Config
+from swiftroll.engine.game import GameSetup
 from swiftroll.engine.settings import Spec
 from swiftroll.errors import UserError, did_you_mean, match, squash
 from swiftroll.store import files
@@ -44,6 +45,14 @@ class Arm:
     @property
     def is_baseline(self) -> bool:
         return self.config.general.trainer == BASELINE
+
+    def exam_after(self, generations: int) -> GameSetup:
+        """The rules that score its champion by then, with any planned change that was reached."""
+        config, passed = self.config, 0
+        while passed < config.general.change_at <= generations:
+            passed = config.general.change_at
+            config = config.changed(config.planned_change)
+        return config.setup.for_exam()
 
 
 @dataclass(frozen=True)
@@ -123,7 +132,7 @@ def _choices(text: str) -> list[Entry]:
 def _arms(
     what: str, trainers: list[Entry], choices: list[list[Entry]], overrides: Sequence[Entry]
 ) -> Iterator[Arm]:
-    if holds_results(Path(what)):
+    if holds_results(expand_home(what)):
         raise UserError(f"{what} is a run. To compare its settings, give its config.yaml.")
     source = find(what).with_overrides(overrides)
     for trainer in [*([[entry] for entry in trainers] or [[]]), [trainer_entry(BASELINE)]]:

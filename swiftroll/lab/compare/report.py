@@ -6,11 +6,12 @@ from pathlib import Path
 from statistics import fmean
 
 from swiftroll.config.writer import format_value
+from swiftroll.engine.figures import figure
 from swiftroll.store import files
 
 from .charts import Style, learning_curves, score_strip, styles
 from .plan import Arm, Plan
-from .summary import Summary, number, results_csv
+from .summary import Summary, results_csv
 
 STYLE_SHEET = Path(__file__).with_name("report.css")
 METHOD = (
@@ -82,14 +83,14 @@ def _section(summary: Summary, looks: dict[str, Style]) -> str:
 
 
 def _scores(summary: Summary, looks: dict[str, Style]) -> str:
-    least, most = (number(end, summary.scale) for end in summary.extent)
+    least, most = map(figure, summary.extent)
     axis = f"<span>{least}</span><span>○ each seed</span><span>{most}</span>"
     rows = []
     for one in summary.standings:
         rows.append(
             [
                 _name(one.arm, looks),
-                f"<b>{number(one.mean, summary.scale)}</b>",
+                f"<b>{figure(one.mean)}</b>",
                 summary.interval_text(one),
                 score_strip(summary, one, looks[one.arm.label]),
                 f"{fmean(run.generations for run in one.runs):,.0f}",
@@ -106,7 +107,7 @@ def _pairs(summary: Summary) -> str:
         [
             labels[pair.higher],
             labels[pair.lower],
-            number(pair.size, summary.scale),
+            figure(pair.size),
             "&lt; 0.001" if pair.p < 0.001 else f"{pair.p:.3f}",
             "<b>beats it</b>" if pair.real else "within noise",
         ]

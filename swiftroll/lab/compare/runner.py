@@ -1,12 +1,13 @@
 """Does a comparison's jobs: in this process, in a pool of them, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import closing, suppress
 from typing import Any
 
 from swiftroll import registry
-from swiftroll.engine.workers import Workers
+from swiftroll.engine.figures import figure
+from swiftroll.engine.workers import WorkerLostError, Workers
 from swiftroll.errors import UserError
 
 from .folder import Folder
@@ -15,7 +16,7 @@ from .plan import Arm, Group, Plan
 
 CONNECT_SECONDS = 10
 Stop = Callable[[], bool]
-Done = Iterator[tuple[Job, Result]]
+Done = Generator[tuple[Job, Result]]
 
 
 def jobs_of(plan: Plan, group: Group, arm: Arm) -> list[Job]:
@@ -57,11 +58,12 @@ def carry_out(
         results = _in_pool(missing, min(workers, len(missing)), stop)
     else:
         results = ((job, perform(job, stop)) for job in missing)
-    with suppress(Interrupted):
+    # Closing it stops the jobs that are left, also when a result cannot be saved.
+    with suppress(Interrupted), closing(results):
         for job, result in results:
             folder.keep(job, result)
             done += 1
-            show(done, len(jobs), f"{job.label}: {result.score:,.1f}")
+            show(done, len(jobs), f"{job.label}: {figure(result.score)}")
     return done == len(jobs)
 
 
@@ -105,8 +107,8 @@ def _as_done(futures: dict[Future[Result], Job], stop: Stop) -> Done:
         for future in finished:
             try:
                 yield futures.pop(future), future.result()
-            except (BrokenExecutor, CancelledError):
+            except (WorkerLostError, CancelledError):
                 raise UserError(
-                    "The connection to a worker was lost. Finished runs are kept: repeat the "
-                    "command to carry on."
+                    "A worker was killed, perhaps for lack of memory, or its connection was lost. "
+                    "Finished runs are kept: repeat the command to carry on."
                 ) from None

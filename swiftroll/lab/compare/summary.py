@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+from swiftroll.engine.figures import figure
 from swiftroll.engine.game import GameSetup
 
 from .folder import Folder
@@ -31,15 +32,23 @@ class Standing:
     def mean(self) -> float:
         return fmean(self.scores)
 
-    def interval(self, sample: Sequence[float]) -> tuple[float, float] | None:
-        """95 %, for the mean. It stops at the best score possible, and at 0 if no score is less."""
-        half, ceiling = margin(sample), self.arm.config.setup.for_exam().ceiling
-        if half is None:
-            return None
-        low, high = fmean(sample) - half, fmean(sample) + half
-        if ceiling is None:
-            return low, high
-        return max(low, 0) if min(sample) >= 0 else low, min(high, max(ceiling, *sample))
+    @cached_property
+    def exams(self) -> list[GameSetup]:
+        """The rules that each run's last champion was scored under."""
+        return [self.arm.exam_after(run.generations) for run in self.runs]
+
+    @cached_property
+    def ceilings(self) -> set[float | None]:
+        """All that applied at some point of a learning curve."""
+        return {exam.ceiling for exam in (self.arm.exam_after(1), *self.exams)}
+
+    @cached_property
+    def interval(self) -> tuple[float, float] | None:
+        return _interval(self.scores, {exam.ceiling for exam in self.exams})
+
+    def band(self, scores: Sequence[float]) -> tuple[float, float] | None:
+        """The interval at one point of the learning curve."""
+        return self.interval if scores == self.scores else _interval(scores, self.ceilings)
 
     def curve(self) -> list[tuple[int, list[float]]]:
         """Each part of the budget by which every seed has a champion, and their scores."""
@@ -64,25 +73,17 @@ class Summary:
     def setup(self) -> GameSetup:
         return self.group.arms[0].config.setup.for_exam()
 
-    @property
-    def scale(self) -> float:
-        return max(abs(standing.mean) for standing in self.standings)
-
     @cached_property
     def extent(self) -> tuple[float, float]:
         """From the least to the greatest of all scores and intervals."""
-        values = [
-            value
-            for one in self.standings
-            for value in (*one.scores, *(one.interval(one.scores) or ()))
-        ]
+        values = [value for one in self.standings for value in (*one.scores, *(one.interval or ()))]
         return min(values), max(values)
 
     def interval_text(self, standing: Standing) -> str:
-        ends = standing.interval(standing.scores)
+        ends = standing.interval
         if ends is None or ends[0] == ends[1]:
             return "all seeds alike" if ends else "one seed"
-        return " to ".join(number(end, self.scale) for end in ends)
+        return " to ".join(map(figure, ends))
 
     def verdicts(self) -> list[str]:
         """In plain words, a sentence for each arm about those below it."""
@@ -105,7 +106,7 @@ class Summary:
         return sentences
 
     def cautions(self) -> list[str]:
-        exams = [arm.config.setup.for_exam() for arm in self.group.arms]
+        exams = [exam for standing in self.standings for exam in standing.exams]
         tests = [
             {f"rules.{key}": value for key, value in exam.rules} | {"max_frames": exam.max_frames}
             for exam in exams
@@ -155,6 +156,17 @@ def results_csv(summaries: Sequence[Summary]) -> bytes:
     return text.getvalue().encode()
 
 
+def _interval(sample: Sequence[float], ceilings: set[float | None]) -> tuple[float, float] | None:
+    """95 %, for the mean. It stops at the best score possible, and at 0 if no score is less."""
+    if (half := margin(sample)) is None:
+        return None
+    low, high = fmean(sample) - half, fmean(sample) + half
+    known = [ceiling for ceiling in ceilings if ceiling is not None]
+    if len(known) < len(ceilings):
+        return low, high
+    return max(low, 0) if min(sample) >= 0 else low, min(high, max(*known, *sample))
+
+
 def _as_text(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
@@ -167,11 +179,6 @@ def _quoted(label: str) -> str:
 def _listed(names: Iterable[str]) -> str:
     *most, last = list(names) or [""]
     return f"{', '.join(most)} and {last}" if most else last
-
-
-def number(value: float, scale: float) -> str:
-    """With the decimals that suit scores of this size."""
-    return f"{value:,.{0 if scale >= 1000 else 1 if scale >= 10 else 3}f}"
 
 
 def short_count(steps: float) -> str:
