@@ -15,7 +15,7 @@ seed: 1
 # population: 3
 
 # Courses that each player faces per generation. More leave less to luck, and take longer. A
-# range such as [2, 12] rises with the scores.
+# range such as [2, 12] rises as the scores near the ceiling, or stop improving.
 courses: 1
 
 # A player still going after this many frames is stopped.

@@ -39,7 +39,7 @@ def test_it_finds_a_known_optimum_and_only_by_the_scores(covariance, population)
     centre = trainer.challengers(played, np.arange(3))[0].weights[0]
     assert centre == pytest.approx(2, abs=0.05)
     train(control, generations, lambda weights: np.zeros(len(weights)))
-    assert control.search.mean != pytest.approx(2, abs=0.5)
+    assert control.gaussian.mean != pytest.approx(2, abs=0.5)
 
 
 @BOTH
@@ -78,7 +78,7 @@ def test_a_search_that_collapses_or_runs_away_starts_again(covariance, score):
     trainer = make(covariance)
     for _ in range(400):
         assert np.isfinite(train(trainer, 1, score).weights).all()
-    assert trainer.search.generation < 400
+    assert trainer.gaussian.g < 400
 
 
 def test_a_large_network_takes_a_diagonal_covariance_or_is_refused():

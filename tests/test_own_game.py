@@ -89,7 +89,8 @@ def test_the_tutorials_game_is_learned_by_the_tutorials_trainer(cli):
     assert means[0] > max(1200, 3 * means[1])
 
 
-def test_an_installed_package_adds_a_game_and_a_trainer(cli):
+def test_an_installed_package_adds_a_game_and_a_trainer(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
     tutorial_files()
     Path("mine-1.dist-info").mkdir()
     Path("mine-1.dist-info/METADATA").write_text("Name: mine\nVersion: 1\n")

@@ -123,8 +123,7 @@ class Episode:
 
     def _retire(self, ended: Bools) -> None:
         rows, courses = ended.nonzero()
-        score = self.game.score()
-        final = score[rows, courses] if isinstance(score, np.ndarray) else score
+        final = np.broadcast_to(self.game.score(), ended.shape)[rows, courses]
         if not np.isfinite(final).all():
             raise GameError(f"The game {self.setup.name} gave NaN or infinity as a score.")
         self.scores[self.players[rows], courses] = final

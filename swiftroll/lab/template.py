@@ -56,7 +56,7 @@ class Flappy(Game):
         in_pipe = left < BIRD_X + RADIUS
         off_centre = abs(self.y - middle) > self.rules.gap / 2 - RADIUS
         died = (in_pipe & off_centre) | (self.y < 0) | (self.y > GROUND - RADIUS)
-        return Outcome(died)  # the score is the frames survived, unless you write `score`
+        return Outcome(died)  # the reward is 1 a frame, and the score is its sum
 
     def ceiling(self, max_frames: int) -> float:
         return max_frames  # the best score possible, for the chart
