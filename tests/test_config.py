@@ -117,7 +117,10 @@ def test_names_may_be_spelt_freely():
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
         CLEAN.rstrip().encode(),
+        f"```yaml\n{CLEAN}```\n".encode("utf-8-sig"),
+        b'{"game": "rapidroll", "population": 100, "ga": {"mutation_chance": 0.5}}',
         f"---\n{CLEAN}rules:\n".encode(),
     ],
 )
@@ -145,6 +148,7 @@ BOMB = "game: rapidroll\na: &a [x, x]\n" + "".join(
         ("game: rapidroll\nga:\n  keep_best 2\n", "colon"),
         ("game: rapidroll\n# é\n".encode("cp1252"), "line 2: this is not UTF-8"),
         ("population: 10\n", "names no game"),
+        ("game:\npopulation: 10\n", "names no game"),
         ("", "is empty"),
         pytest.param("#" * 200_000, "limit is 100,000", id="huge"),
         pytest.param("a: " + "[" * 20_000, "nested", id="deep"),
@@ -192,6 +196,12 @@ def test_a_local_config_hides_the_packaged_one():
     Path("configs").mkdir()
     Path("configs/rapidroll.yaml").write_text("population: 33\n")
     assert find("RapidRoll").load().general.population == 33
+
+
+def test_a_note_that_macos_leaves_is_no_preset():
+    Path("configs").mkdir()
+    Path("configs/._mine.yaml").write_bytes(b"\0\5")
+    assert "._mine" not in presets()
 
 
 def test_a_live_edit_waits_until_the_file_is_whole(monkeypatch):

@@ -1,5 +1,6 @@
 """YAML in, as text values that remember their line. The settings models do all the typing."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,8 +42,7 @@ def parse(content: bytes | str, name: str) -> list[Entry]:
     if len(content) > MAX_BYTES:
         raise UserError(f"{name} is too large for a config. The limit is {MAX_BYTES:,} bytes.")
     try:
-        # Text pasted from a web page has no-break spaces, which YAML takes for letters.
-        content = yaml.reader.Reader(content).buffer.rstrip("\0").replace("\xa0", " ")
+        content = as_typed(yaml.reader.Reader(content).buffer.rstrip("\0"))
         _refuse_deep_nesting(content, name)
         root = yaml.compose(content, yaml.BaseLoader)
     except yaml.YAMLError as error:
@@ -57,6 +57,11 @@ def parse(content: bytes | str, name: str) -> list[Entry]:
     entries: list[Entry] = []
     _collect(root, "", name, entries, {})
     return entries
+
+
+def as_typed(pasted: str) -> str:
+    """Text from a web page or a chat, with plain spaces, and its code fence made a comment."""
+    return re.sub(r"(?m)^(\ufeff?)```", r"\1###", pasted.replace("\xa0", " "))
 
 
 def parse_assignments(assignments: list[str]) -> list[Entry]:

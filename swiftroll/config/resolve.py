@@ -20,7 +20,7 @@ def entries_of(values: Mapping[str, object], where: str) -> list[Entry]:
 def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
     """Later entries win. A key that is left out takes the game's default."""
     named = {squash(entry.key): entry for entry in entries}
-    if "game" not in named:
+    if "game" not in named or not named["game"].value:
         where = entries[0].where.partition(", line")[0] if entries else "The config"
         raise UserError(f"{where} names no game. Add a line of the form `game: NAME`.")
     family, _, argument = str(named["game"].value).partition(":")

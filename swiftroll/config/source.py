@@ -1,10 +1,11 @@
 """What a command's WHAT means: a game, a preset, a YAML file or a game's own `.py` file."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from swiftroll import registry
+from swiftroll.config.home import expand_home
 from swiftroll.config.reader import Entry, read_bytes, read_file
 from swiftroll.config.resolve import resolve
 from swiftroll.engine.config import Config
@@ -23,6 +24,12 @@ class Source:
     implied: tuple[Entry, ...] = ()
     """What the name itself says. The file may say otherwise."""
     overrides: tuple[Entry, ...] = ()
+    locate: Callable[[], Path] | None = field(default=None, compare=False)
+    """For an open run's own config, which goes wherever the run's folder goes."""
+
+    def followed(self) -> "Source":
+        """The same source, with the path that its file has now."""
+        return replace(self, path=self.locate()) if self.locate else self
 
     def entries(self) -> list[Entry]:
         written = read_file(self.path) if self.path else []
@@ -51,7 +58,8 @@ class Source:
 def presets() -> dict[str, Path]:
     """Config files by name. One in `./configs` hides the packaged one."""
     folders = (CONFIGS, LOCAL_CONFIGS)
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+    # macOS leaves a `._NAME` beside each file on a shared drive.
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("[!.]*.yaml"))}
 
 
 def summary(path: Path) -> str:
@@ -61,7 +69,7 @@ def summary(path: Path) -> str:
 
 
 def find(what: str) -> Source:
-    path = Path(what).expanduser()
+    path = expand_home(what)
     if path.suffix == ".py":
         name = registry.load_file(path)
         beside = path.with_suffix(".yaml")
@@ -83,5 +91,5 @@ def find(what: str) -> Source:
 
 def trainer_entry(trainer: str) -> Entry:
     """`--trainer` takes a name, or the file that holds the trainer."""
-    name = registry.load_file(Path(trainer)) if trainer.endswith(".py") else trainer
+    name = registry.load_file(expand_home(trainer)) if trainer.endswith(".py") else trainer
     return Entry("trainer", name, "--trainer")

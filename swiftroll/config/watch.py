@@ -1,6 +1,7 @@
 """Notices when a config file has been saved, and works out what the edit changed."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from swiftroll.config import reader
@@ -14,8 +15,9 @@ POLL_SECONDS = 0.25
 class Watcher:
     """Only what was edited counts: the file's other lines do not undo `--set` or a slider."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, *, window: bool = True) -> None:
         self.source = source
+        self._window = window
         self._seen = self._handled = self._read()
         self._next_poll = 0.0
         try:
@@ -24,13 +26,17 @@ class Watcher:
             self._good = []
 
     def _read(self) -> bytes:
+        self.source = self.source.followed()
         try:
             return reader.read_bytes(self.source.path) if self.source.path else b""
         except UserError:
             return b""
 
-    def poll(self) -> dict[str, Any]:
-        """The settings edited since the last good save. A broken save raises UserError, once."""
+    def poll(self, apply: Callable[[dict[str, Any]], object] = lambda _: None) -> dict[str, Any]:
+        """The settings edited since the last good save. A broken save raises UserError, once.
+
+        A save that `apply` refuses is not a good one, so its other edits come again with the next.
+        """
         if time.monotonic() < self._next_poll:
             return {}
         self._next_poll = time.monotonic() + POLL_SECONDS
@@ -45,6 +51,8 @@ class Watcher:
         old, new = ({squash(e.key): e.value for e in each} for each in (self._good, entries))
         touched = {key for key in old | new if old.get(key) != new.get(key)}
         overrides = [entry for entry in self.source.overrides if squash(entry.key) not in touched]
-        config = resolve([*self.source.implied, *entries, *overrides], window=True)
+        config = resolve([*self.source.implied, *entries, *overrides], window=self._window)
+        changes = {key: value for key, value in config.values.items() if squash(key) in touched}
+        apply(changes)
         self._good = entries
-        return {key: value for key, value in config.values.items() if squash(key) in touched}
+        return changes

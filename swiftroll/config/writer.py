@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import yaml
 
-from swiftroll.config.reader import Entry, parse
+from swiftroll.config.reader import Entry, as_typed, parse
 from swiftroll.config.resolve import resolve
 from swiftroll.engine.config import Config
 from swiftroll.errors import squash
@@ -94,15 +94,19 @@ def patch(content: bytes, changes: Mapping[str, object]) -> bytes:
 
 def _add(text: str, key: str, value: str, newline: str) -> str:
     section, _, name = key.rpartition(".")
-    root = yaml.compose(text.replace("\xa0", " "), yaml.BaseLoader)
+    root = yaml.compose(as_typed(text), yaml.BaseLoader)
     for title, body in root.value if root else ():
         if squash(title.value) == squash(section) and isinstance(body, yaml.MappingNode):
             if body.flow_style:
                 at = body.start_mark.index + 1
                 return f"{text[:at]}{name}: {value}, {text[at:]}"
-            at = text.index("\n", title.end_mark.index) + 1
+            after_title = text[title.end_mark.index :].splitlines(keepends=True)[0]
+            at = title.end_mark.index + len(after_title)
             indent = " " * body.start_mark.column
             return f"{text[:at]}{indent}{name}: {value}{newline}{text[at:]}"
+    if isinstance(root, yaml.MappingNode) and root.flow_style:
+        at = root.start_mark.index + 1
+        return f"{text[:at]}{key}: {value}, {text[at:]}"
     ending = "" if text.endswith("\n") else newline
     return f"{text}{ending}{key}: {value}{newline}"
 
