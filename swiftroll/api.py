@@ -7,18 +7,24 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from swiftroll import registry
+from swiftroll.config.home import expand_home
 from swiftroll.config.reader import Entry
 from swiftroll.config.resolve import entries_of
 from swiftroll.config.source import trainer_entry
+from swiftroll.config.watch import Watcher
+from swiftroll.config.writer import describe
 from swiftroll.engine.arrays import Floats
+from swiftroll.engine.blas import one_thread
 from swiftroll.engine.champion import Champion
 from swiftroll.engine.history import Generation
 from swiftroll.engine.workers import Workers
 from swiftroll.errors import UserError
 from swiftroll.store import champions
-from swiftroll.store.opening import open_run
+from swiftroll.store.files import explaining_refusals
+from swiftroll.store.opening import open_run, source_of
 from swiftroll.store.saved_run import SavedRun
 
 DEFAULT_GENERATIONS = 50
@@ -46,21 +52,24 @@ def train(
 
     With more than one worker, a script needs the `if __name__ == "__main__":` guard.
     """
-    overrides = overrides_of(trainer, seed) + entries_of(settings or {}, "settings")
-    saved, _ = open_run(what, overrides, Path(out) if out else None)
+    with explaining_refusals():
+        overrides = overrides_of(trainer, seed) + entries_of(settings or {}, "settings")
+        saved, _ = open_run(what, overrides, Path(out) if out else None)
     with saved:
         carry_on(saved, target_of(saved, generations, seconds), seconds, workers)
     for notice in saved.notices:
         warnings.warn(notice, stacklevel=2)
-    if saved.run.champion is None:
+    champion = saved.champion
+    if champion is None:
         raise UserError("No generation finished, so there is no champion. Train for longer.")
-    return Result(saved.path, saved.run.champion, saved.run.history)
+    return Result(saved.path, champion, saved.archive.record.rows)
 
 
 def load(champion: str | Path, *files: str | Path) -> Champion:
     """From a run folder, a champion file or a game's name. `files` are your own games' files."""
-    registry.load_files(map(Path, files))
-    return champions.load(champion)
+    with explaining_refusals():
+        registry.load_files(map(expand_home, files))
+        return champions.load(expand_home(champion))
 
 
 def evaluate(champion: Champion | str | Path, courses: int = 100, seed: int = 0) -> Floats:
@@ -88,9 +97,25 @@ def carry_on(
     workers: int,
     interrupted: Callable[[], bool] = lambda: False,
 ) -> None:
-    """Train to the target or the time limit. `workers` counts this process too."""
+    """Train to the target or the time limit, taking in edits of the run's config.yaml.
+
+    `workers` counts this process too.
+    """
     deadline = math.inf if seconds is None else time.monotonic() + seconds
-    with ExitStack() as stack:
+    watcher = Watcher(source_of(saved), window=False)
+
+    def apply(changes: dict[str, Any]) -> None:
+        if applied := saved.run.edit(changes):
+            saved.notices.append(f"From the next generation: {describe(applied)}")
+
+    def stop() -> bool:
+        try:
+            watcher.poll(apply)
+        except UserError as error:
+            saved.notices.append(f"The edit of {watcher.source.path} is refused: {error}")
+        return interrupted() or time.monotonic() >= deadline
+
+    with one_thread(), ExitStack() as stack:
         if workers > 1 and len(saved.run.history) < target:
             saved.run.workers = stack.enter_context(Workers(workers - 1, registry.reloader()))
-        saved.run.run_to(target, lambda: interrupted() or time.monotonic() >= deadline)
+        saved.run.run_to(target, stop)

@@ -3,10 +3,12 @@
 import contextlib
 import errno
 import io
+import itertools
 import json
 import os
 import pickle
 import shutil
+import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -15,11 +17,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import small_run
+from support import small, small_run
 
+import swiftroll
+from swiftroll import api
+from swiftroll.config import watch
 from swiftroll.config.resolve import entries_of
 from swiftroll.errors import UserError
-from swiftroll.store import champions, checkpoints, record, saved_run
+from swiftroll.store import champions, checkpoints, files, record, saved_run
 from swiftroll.store.archive import Archive
 from swiftroll.store.opening import open_run
 
@@ -137,7 +142,7 @@ def test_out_must_be_new_or_empty():
     Path("notes").mkdir()
     Path("notes/todo.txt").write_text("mine")
     before = contents(".")
-    with pytest.raises(UserError, match='To resume it: swiftroll train "run"'):
+    with pytest.raises(UserError, match="To resume it: swiftroll train run"):
         trained("run")
     with pytest.raises(UserError, match="other files"):
         trained("notes")
@@ -185,6 +190,173 @@ def test_a_run_can_be_moved():
     trained("whole"), trained("run", 2)
     resumed(Path("run").rename("mes données [1]"), 4)
     assert same_results("whole", "mes données [1]")
+
+
+renames_open_folders = pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids it")
+
+
+@renames_open_folders
+@pytest.mark.parametrize("new_name", ["renamed", "elsewhere/moved", None])
+def test_an_open_run_writes_nothing_into_one_that_took_its_name(new_name):
+    trained("whole", 2), resumed("whole", 4, population=20)
+    Path("elsewhere").mkdir()
+    with small_run(out=Path("run"))[0] as paused:
+        paused.run.run_to(2)
+        Path("run").rename(new_name) if new_name else shutil.rmtree("run")
+        trained("run", 1, seed=9)
+        newcomer = contents("run")
+        paused.edit({"population": 20})
+        paused.run.run_to(4)
+    assert contents("run") == newcomer
+    assert (paused.path == Path("renamed")) == (new_name == "renamed")
+    assert same_results("whole", paused.path)
+    assert str(paused.path) in paused.notices[0]
+    assert not resumed(paused.path, 5).notices
+
+
+@renames_open_folders
+def test_an_open_run_takes_no_edits_from_one_that_took_its_name(monkeypatch):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0)
+    trained("run", 1)
+    paused, source = open_run("run")
+    with paused:
+        watcher = watch.Watcher(source)
+        Path("run").rename("renamed")
+        trained("run", 1, population=30)
+        assert [watcher.poll() for _ in range(3)] == [{}, {}, {}]
+        assert watcher.source.path == Path("renamed/config.yaml")
+
+
+def keep_lines(path, count):
+    lines = Path(path).read_bytes().splitlines(keepends=True)
+    Path(path).write_bytes(b"".join(lines[:count]) + lines[count][:30])
+
+
+@pytest.mark.parametrize("checkpoints_copied", [True, False])
+def test_a_record_cut_short_is_said_and_the_later_champion_kept(checkpoints_copied):
+    later = trained("run", 8).run.champion
+    assert later.generation > 2
+    trained("whole", 9)
+    before = Path("run/champion.json").read_bytes()
+    keep_lines("run/record.jsonl", 2)
+    if not checkpoints_copied:
+        shutil.rmtree("run/checkpoints")
+    saved = resumed("run", 2)
+    assert "cut short: it ends at generation 1" in saved.notices[0]
+    assert Path("run/champion.json").read_bytes() == before
+    assert saved.champion.generation == later.generation
+    resumed("run", 9)
+    assert same_results("whole", "run")
+
+
+def test_a_later_champion_that_does_not_come_again_is_set_aside():
+    trained("run", 8)
+    before = Path("run/champion.json").read_bytes()
+    keep_lines("run/record.jsonl", 2)
+    assert "did not bring the same champion" in resumed("run", 9, population=200).notices[-1]
+    assert next(Path("run").glob("earlier-*/champion.json")).read_bytes() == before
+    assert not resumed("run", 10).notices
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b'"best"', b"\0\0\0"), (b'"edit":{}', b'"edit":{"population":-1}')]
+)
+def test_the_generations_before_a_damaged_line_can_be_forked(old, new):
+    trained("run", 5), trained("whole", 5)
+    lines = Path("run/record.jsonl").read_bytes().splitlines(keepends=True)
+    lines[4] = lines[4].replace(old, new)
+    Path("run/record.jsonl").write_bytes(b"".join(lines))
+    before = contents("run")
+    for out, start in [(None, None), (Path("fork"), None), (Path("fork"), 4)]:
+        with pytest.raises(UserError, match=r"line 5.*swiftroll train run --from-generation 3"):
+            resumed("run", 5, out, start)
+    resumed("run", 5, Path("fork"), 3)
+    assert Path("fork/history.csv").read_bytes() == Path("whole/history.csv").read_bytes()
+    assert contents("run") == before
+
+
+def test_a_file_that_windows_holds_for_a_moment_is_tried_again(monkeypatch):
+    def refusing_twice(method, applies):
+        calls = itertools.count(1)
+
+        def refuse(path, *arguments, **options):
+            if applies(*arguments) and next(calls) % 3:
+                raise PermissionError(errno.EACCES, "It is being used by another process")
+            return method(path, *arguments, **options)
+
+        return refuse
+
+    trained("whole")
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "RETRY_SECONDS", (0, 0))
+        patch.setattr(checkpoints, "KEEP_MOST", 3)
+        patch.setattr(Path, "replace", refusing_twice(Path.replace, lambda *_: True))
+        patch.setattr(Path, "unlink", refusing_twice(Path.unlink, lambda *_: True))
+        patch.setattr(Path, "open", refusing_twice(Path.open, lambda *mode: "r+b" in mode))
+        assert not trained("run").notices
+    assert same_results("whole", "run")
+
+
+def test_a_file_managers_notes_leave_a_folder_empty():
+    Path("run").mkdir()
+    for name in (".DS_Store", "._run", "desktop.ini", "Thumbs.db"):
+        Path("run", name).write_text("note")
+    assert trained("run", 1).run.champion
+
+
+def edit_config(old, new):
+    path = Path("run/config.yaml")
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("start", [None, 1])
+def test_a_fork_takes_the_edits_that_wait_in_config_yaml(start):
+    trained("run", 2), resumed("run", 3, population=20)
+    edit_config("mutation_range: 3", "mutation_range: 1")
+    first_new = resumed("run", 4, Path("fork"), start).run.history[start or 3]
+    assert first_new.edit == {"ga.mutation_range": 1}
+
+
+@pytest.mark.parametrize("out", [None, Path("fork")])
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [("seed: 1", "seed: 2", "seed cannot change"), ("change_at: 0", "change_at: 2", "past")],
+)
+def test_an_edit_of_config_yaml_that_cannot_apply_is_refused(out, old, new, words):
+    trained("run", 3)
+    edit_config(old, new)
+    with pytest.raises(UserError, match=words):
+        resumed("run", 4, out)
+    assert not Path("fork").exists()
+
+
+def test_an_edit_of_config_yaml_during_training_is_applied_or_refused(monkeypatch):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0)
+    saves = {
+        1: [("population: 12", "population: 20"), ("seed: 1", "seed: 2")],
+        3: [("seed: 2", "seed: 1")],
+    }
+
+    def edit_on_the_way():
+        for old, new in saves.pop(len(saved.run.history), []):
+            edit_config(old, new)
+        return False
+
+    with small_run(out=Path("run"))[0] as saved:
+        api.carry_on(saved, 6, None, 1, edit_on_the_way)
+    assert "refused: seed cannot change" in saved.notices[0]
+    assert [row.edit for row in saved.run.history[3:] if row.edit] == [{"population": 20}]
+
+
+def test_a_replay_that_is_stopped_keeps_the_champion_and_its_own_progress():
+    whole = swiftroll.train("rapidroll", generations=4, settings=small(), out="run")
+    shutil.rmtree("run/checkpoints")
+    stopped = swiftroll.train("run", seconds=1e-9)
+    assert (stopped.champion.score, stopped.history) == (whole.champion.score, whole.history)
+    assert resumed("run", 2).champion.generation == whole.champion.generation
+    with open_run("run")[0] as saved:
+        assert len(saved.run.history) == 2
 
 
 def test_a_pickle_in_a_checkpoint_is_never_run():

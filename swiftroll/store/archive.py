@@ -1,12 +1,14 @@
 """Reading a run folder, without changing it: its history, and the run as it was at any point."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.config import Config
 from swiftroll.engine.run import Run
-from swiftroll.errors import UserError
+from swiftroll.errors import SettingError, UserError
 from swiftroll.store import champions, checkpoints, files, record
 
 RUNS = Path("runs")
@@ -37,10 +39,29 @@ class Archive:
     def __init__(self, path: Path, known: record.Record | None = None) -> None:
         require_run(path)
         self.path = path
+        # Before the record: a live run writes that first, so it is never behind these.
+        self.champion_generation = _champion_generation(path)
+        """That of champion.json as the folder was opened, or 0."""
+        reached = max([self.champion_generation, *checkpoints.listing(path)])
         self.record = known or record.Record.read(path)
         self.first_config = resolve(entries_of(self.record.header.settings, str(self.record.path)))
         self.notices: list[str] = []
         """What the user should be told. Whoever tells them clears it."""
+        self._check_edits()
+        if reached > len(self.record.rows) and not self.record.damage:
+            self.notices.append(
+                f"{self.record.path} is cut short: it ends at generation {len(self.record.rows)}, "
+                f"and the run had reached {reached}. Training goes on from its end, and "
+                f"{champions.NAME} is kept until the run has caught up with it."
+            )
+
+    def _check_edits(self) -> None:
+        config = self.first_config
+        for row in self.record.rows:
+            try:
+                config = config.changed(row.edit)
+            except SettingError as error:
+                return self.record.stop_before(row.generation, files.cause(error))
 
     def config_after(self, generation: int) -> Config:
         edits: dict[str, Any] = {}
@@ -62,6 +83,12 @@ class Archive:
                         "Resuming from the one before it."
                     )
         return Run(self.first_config, record=rows)
+
+
+def _champion_generation(folder: Path) -> int:
+    with suppress(UserError, *files.DAMAGE):
+        return int(json.loads(files.read(folder / champions.NAME))["generation"])
+    return 0
 
 
 def differs_from_record(run: Run) -> bool:

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,7 @@ def save(run_folder: Path, snapshot: Snapshot, row: Generation) -> None:
     with files.writing(run_folder / FOLDER):
         (run_folder / FOLDER).mkdir(exist_ok=True)
     files.write(run_folder / FOLDER / f"{snapshot.generation:06}.npz", content.getvalue())
-    _thin(run_folder)
+    _thin(run_folder, snapshot.generation)
 
 
 def load(path: Path, config: Config, row: Generation) -> Snapshot:
@@ -89,10 +90,10 @@ def _lift_arrays(data: Data, prefix: str, arrays: dict[str, Any]) -> Data:
     return lifted
 
 
-def _thin(run_folder: Path) -> None:
+def _thin(run_folder: Path, newest: int) -> None:
     """Keep the newest few, and spread the rest evenly over the run."""
     paths = listing(run_folder)
-    kept = list(paths)
+    kept = [generation for generation in paths if generation <= newest]
     with files.writing(run_folder / FOLDER):
         room = min(KEEP_MOST, max(KEEP_NEWEST, KEEP_BYTES // paths[kept[-1]].stat().st_size))
         while len(kept) > room:
@@ -100,4 +101,6 @@ def _thin(run_folder: Path) -> None:
             least_missed = min(
                 range(len(kept) - KEEP_NEWEST), key=lambda i: kept[i + 1] - before[i]
             )
-            paths[kept.pop(least_missed)].unlink()
+            # On Windows another program may hold it. The next save tries again.
+            with suppress(PermissionError):
+                paths[kept.pop(least_missed)].unlink()

@@ -8,10 +8,11 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from swiftroll.errors import UserError
-from swiftroll.store import files
+from swiftroll.store import files, pasting, record
 from swiftroll.store.archive import RUNS, is_run
 
 LOCK = ".lock"
+_LITTER = (LOCK, ".ds_store", ".localized", "icon\r", "desktop.ini", "thumbs.db", ".directory")
 
 
 def lock(folder: Path) -> BaseFileLock:
@@ -50,15 +51,23 @@ def dated_folder(parent: Path, name: str) -> Path:
     return folder
 
 
+def is_empty(folder: Path, *ignored: str) -> bool:
+    """Missing, or with nothing in it but a lock, a file manager's notes and the `ignored` names."""
+    if not folder.is_dir():
+        return not folder.exists()
+    return all(
+        path.name.lower() in _LITTER or path.name.startswith("._") or path.name in ignored
+        for path in folder.iterdir()
+    )
+
+
 def _refuse_used(folder: Path) -> None:
     if is_run(folder):
         raise UserError(
-            f'{folder} already holds a run. To resume it: swiftroll train "{folder}". '
-            "To start a new one, choose another --out."
+            f"{folder} already holds a run. To start a new one, choose another --out. "
+            f"To resume it: {pasting.command('train', folder)}"
         )
-    # A lock, a torn write or a file manager's note is not anyone's work.
-    litter = {LOCK, ".record.jsonl.part", ".DS_Store"}
-    if folder.is_file() or any(path.name not in litter for path in folder.glob("*")):
+    if not is_empty(folder, f".{record.NAME}.part"):
         raise UserError(
             f"{folder} already holds other files. Choose a new or empty folder for --out. "
             "To resume a run, give its folder in place of the game."

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from swiftroll.config import source as sources
-from swiftroll.config.reader import Entry
+from swiftroll.config.home import expand_home
+from swiftroll.config.reader import Entry, read_file
+from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.config.source import Source
 from swiftroll.errors import UserError
 from swiftroll.store.archive import Archive, holds_results
@@ -20,7 +22,7 @@ def open_run(
     window: bool = False,
 ) -> tuple[SavedRun, Source]:
     """Start, resume or fork. The source names the settings file in use."""
-    folder = Path(what).expanduser()
+    folder, out = expand_home(what), out and expand_home(out)
     if not holds_results(folder):
         if from_generation is not None:
             raise UserError(f"--from-generation needs a run folder, and {what} is not one.")
@@ -30,10 +32,25 @@ def open_run(
         saved = SavedRun.open(folder, overrides)
     else:
         archive = Archive(folder)
-        generation = len(archive.record.rows) if from_generation is None else from_generation
-        saved = SavedRun.fork(archive, generation, out, overrides)
+        done = len(archive.record.rows)
+        if from_generation is None or from_generation > done:
+            archive.record.require_whole()
+        edits = [*_waiting_edits(archive, overrides), *overrides]
+        generation = done if from_generation is None else from_generation
+        saved = SavedRun.fork(archive, generation, out, edits)
     return saved, source_of(saved)
 
 
 def source_of(saved: SavedRun) -> Source:
-    return Source(saved.run.config.general.game, saved.path / CONFIG)
+    return Source(
+        saved.run.config.general.game, saved.path / CONFIG, locate=lambda: saved.locate() / CONFIG
+    )
+
+
+def _waiting_edits(archive: Archive, overrides: Sequence[Entry]) -> list[Entry]:
+    """What a run's config.yaml says that none of its generations has had yet."""
+    path = archive.path / CONFIG
+    if not path.exists():
+        return []
+    wanted = resolve([*read_file(path), *overrides])
+    return entries_of(archive.config_after(len(archive.record.rows)).changes_to(wanted), str(path))

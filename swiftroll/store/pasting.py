@@ -34,16 +34,15 @@ def _path_text(path: Path) -> str:
 
 def _quote_for_windows(word: str) -> str:
     """A spelling that both cmd and PowerShell read as `word`."""
-    if re.fullmatch(r"[\w./\\:=+-]+", word) and not re.match(r"-\w.*\.", word):
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
         return word
     if "`" in word:
         # No spelling of a backtick suits both. This is PowerShell's.
         return "'" + word.replace("'", "''") + "'"
     if "$" in word or word.count("%") > 1:
         # Both expand a variable inside double quotes, but not when a quote splits off its name.
-        return re.sub(r"[^\w./\\:=+-]+", lambda found: _quoted(found.group()), word).replace(
-            '\\"', '/"'
-        )
+        pieces = re.sub(r"[^\w./\\:=+-]+", lambda found: _quoted(found.group()), word)
+        return pieces.replace('\\"', '/"')  # A backslash would escape the quote after it.
     return _quoted(word)
 
 

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from swiftroll.engine.history import Generation
 from swiftroll.errors import UserError
-from swiftroll.store import files
+from swiftroll.store import files, pasting
 
 NAME = "record.jsonl"
 
@@ -39,6 +39,8 @@ class Record:
     rows: list[Generation] = field(default_factory=list)
     size: int = 0
     """Bytes of whole lines. Anything after them was cut off by a crash."""
+    damage: str | None = None
+    """What is wrong with the line after `rows`, if reading stopped there."""
 
     @classmethod
     def read(cls, folder: Path) -> "Record":
@@ -46,19 +48,38 @@ class Record:
         content = files.read(path)
         size = content.rfind(b"\n") + 1
         lines = content[:size].splitlines() or [b""]
-        rows: list[Generation] = []
-        line = 1
         try:
             first = json.loads(lines[0])
             files.check_stamp(first, "run", path)
-            header = _adapter(Header).validate_python(first)
-            for line, text in enumerate(lines[1:], 2):
-                rows.append(_adapter(Generation).validate_json(text))
-                if rows[-1].generation != line - 1:
-                    raise ValueError(f"generation {line - 1} belongs here")
+            found = cls(path, _adapter(Header).validate_python(first), [], size)
         except files.DAMAGE as error:
-            raise UserError(f"{path}, line {line}, is damaged: {files.cause(error)}.") from None
-        return cls(path, header, rows, size)
+            raise UserError(
+                f"{path}, line 1, is damaged: {files.cause(error)}. Its champion can still be "
+                f"watched. To train it again: {pasting.command('train', folder / 'config.yaml')}"
+            ) from None
+        for generation, text in enumerate(lines[1:], 1):
+            try:
+                row = _adapter(Generation).validate_json(text)
+                if row.generation != generation:
+                    raise ValueError(f"generation {generation} belongs here")
+            except files.DAMAGE as error:
+                found.stop_before(generation, files.cause(error))
+                break
+            found.rows.append(row)
+        return found
+
+    def stop_before(self, generation: int, cause: str) -> None:
+        del self.rows[generation - 1 :]
+        self.damage = f"{self.path}, line {generation + 1}, is damaged: {cause}."
+
+    def require_whole(self) -> None:
+        if self.damage:
+            done = len(self.rows)
+            fork = pasting.command("train", self.path.parent, "--from-generation", str(done))
+            raise UserError(
+                f"{self.damage} The {done} generations before it are whole. "
+                f"To carry on from them in a new folder: {fork}"
+            )
 
     def rewrite(self, rows: Sequence[Generation]) -> None:
         origin = self.header.origin
@@ -69,7 +90,7 @@ class Record:
 
     def append(self, rows: Sequence[Generation], *, sync: bool) -> None:
         content = _lines(rows)
-        with files.writing(self.path), self.path.open("r+b") as file:
+        with files.writing(self.path), files.patiently(lambda: self.path.open("r+b")) as file:
             file.seek(self.size)
             file.write(content)
             file.truncate()

@@ -2,8 +2,10 @@
 
 import shutil
 import time
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,10 +16,12 @@ from swiftroll.config.reader import Entry
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.champion import Champion
 from swiftroll.engine.config import Config
+from swiftroll.engine.run import Run
 from swiftroll.errors import UserError
-from swiftroll.store import champions, checkpoints, files, folders, record
+from swiftroll.store import champions, checkpoints, files, folders, pasting, record
 from swiftroll.store.archive import Archive, differs_from_record, require_run
 from swiftroll.store.record import Header, Origin, Record
+from swiftroll.store.whereabouts import Whereabouts
 
 CONFIG = "config.yaml"
 HISTORY = "history.csv"
@@ -25,21 +29,28 @@ COLUMNS = ("generation", "best", "median", "mean", "unseen", "champion", "course
 CHECKPOINT_SECONDS = 1.0
 """Every generation is recorded at once. What follows the last checkpoint is replayed on resume."""
 
+_open_runs: "weakref.WeakSet[SavedRun]" = weakref.WeakSet()
+
 
 class SavedRun:
     def __init__(self, archive: Archive, lock: BaseFileLock, *, disposable: bool = False) -> None:
         self.archive = archive
-        self.path = archive.path
         self.notices = archive.notices
         self.run = archive.rewind(len(archive.record.rows))
         self.run.on_generation = self._on_generation
+        self.notices += self.run.notices
+        self.run.notices = self.notices
         self._lock = lock
+        self._whereabouts = Whereabouts(self.path)
         self._disposable = disposable
         self._checkpointed = len(self.run.history)
         self._checkpoint_time = -CHECKPOINT_SECONDS
         self._saved_champion: Champion | None = None
         self._csv = [",".join(COLUMNS)]
         self._csv_blocked = False
+        # A record that was cut short leaves champion.json ahead of it.
+        ahead = archive.champion_generation > len(archive.record.rows)
+        self._later_champion = archive.champion_generation if ahead else 0
 
     @classmethod
     def create(cls, config: Config, out: Path | None, name: str) -> Self:
@@ -49,6 +60,7 @@ class SavedRun:
         saved = cls(Archive(folder, started), lock, disposable=out is None)
         saved._write_config({})
         saved.save()
+        _open_runs.add(saved)
         return saved
 
     @classmethod
@@ -57,7 +69,9 @@ class SavedRun:
         require_run(folder)
         lock = folders.lock(folder)
         try:
-            saved = cls(Archive(folder), lock)
+            archive = Archive(folder)
+            archive.record.require_whole()
+            saved = cls(archive, lock)
             if not (folder / CONFIG).exists():
                 saved._write_config({})
             wanted = resolve([*reader.read_file(folder / CONFIG), *overrides])
@@ -65,6 +79,7 @@ class SavedRun:
         except BaseException:
             lock.release()
             raise
+        _open_runs.add(saved)
         return saved
 
     @classmethod
@@ -78,6 +93,8 @@ class SavedRun:
         config = source.config_after(generation)
         wanted = resolve([*entries_of(config.values, str(source.path)), *overrides])
         changes = _living_changes(config, wanted, source.path)
+        # An edit that the run refuses must leave no folder behind.
+        Run(source.first_config, record=rows[:generation]).edit(changes)
         folder, lock = folders.claim_new(out, f"{config.general.game}-fork")
         origin = Origin(source.path.resolve().name, generation, [row.unseen for row in rows])
         branch = Record(folder / record.NAME, Header(source.record.header.settings, origin))
@@ -93,11 +110,39 @@ class SavedRun:
         saved._write_config({})
         saved.edit(changes)
         saved.save()
+        saved.notices[:0] = source.notices
+        _open_runs.add(saved)
         return saved
+
+    @property
+    def path(self) -> Path:
+        return self.archive.path
 
     @property
     def catching_up(self) -> bool:
         return len(self.run.history) < len(self.run.record)
+
+    @property
+    def champion(self) -> Champion | None:
+        """The folder's champion, which a run that is replaying may not have reached again."""
+        if self.catching_up or self._later_champion:
+            return self._champion_on_disk() or self.run.champion
+        return self.run.champion
+
+    def locate(self) -> Path:
+        """Where the folder is now. Ask before writing: another run may have taken its old name."""
+        with files.SAVING:
+            if self._lock.is_locked and not self._whereabouts.is_at(self.path):
+                old = self.path
+                if renamed := self._whereabouts.find_beside(old):
+                    self.archive.path, self.archive.record.path = renamed, renamed / record.NAME
+                    self.notices.append(f"{old} was renamed, and the run goes on in {renamed}.")
+                else:
+                    self._start_new_folder()
+                    self.notices.append(
+                        f"{old} was moved or deleted, so the whole run is now saved in {self.path}."
+                    )
+        return self.path
 
     def edit(self, changes: dict[str, Any]) -> dict[str, Any]:
         """As `Run.edit`, and kept in config.yaml."""
@@ -108,20 +153,26 @@ class SavedRun:
 
     def save(self) -> None:
         """Bring every file up to the last whole generation."""
-        run, snapshot = self.run, self.run.snapshot
-        if self.catching_up:
-            return
-        self._record(sync=True)
-        if snapshot and snapshot.generation != self._checkpointed:
-            checkpoints.save(self.path, snapshot, run.history[snapshot.generation - 1])
-            self._checkpointed = snapshot.generation
-        if run.champion and run.champion is not self._saved_champion:
-            champions.save(run.champion, self.path / champions.NAME)
-            self._saved_champion = run.champion
-        self._write_history()
-        self._checkpoint_time = time.monotonic()
+        with files.SAVING:
+            if not self._lock.is_locked:
+                return
+            self.locate()
+            run, snapshot = self.run, self.run.snapshot
+            self._record(sync=True)
+            if snapshot and snapshot.generation != self._checkpointed:
+                checkpoints.save(self.path, snapshot, run.history[snapshot.generation - 1])
+                self._checkpointed = snapshot.generation
+            if not self.catching_up:
+                champion = None if self._later_champion else run.champion
+                if champion and champion is not self._saved_champion:
+                    champions.save(champion, self.path / champions.NAME)
+                    self._saved_champion = champion
+                self._write_history()
+            self._checkpoint_time = time.monotonic()
 
     def close(self) -> None:
+        if not self._lock.is_locked:
+            return
         try:
             self.save()
         finally:
@@ -136,29 +187,70 @@ class SavedRun:
         self.close()
 
     def _on_generation(self) -> None:
-        if differs_from_record(self.run):
-            self._set_aside_record()
-        if self.catching_up:
-            return
-        row = self.run.history[-1]
-        if row.edit and row.generation == self.run.config.general.change_at:
-            self._write_config({key: self.run.upcoming.values[key] for key in row.edit})
-        if time.monotonic() - self._checkpoint_time >= CHECKPOINT_SECONDS:
-            self.save()
-        else:
-            self._record(sync=False)
+        with files.SAVING:
+            self.locate()
+            if differs_from_record(self.run):
+                self._set_aside_record()
+            row = self.run.history[-1]
+            if self._later_champion and row.generation >= self._later_champion:
+                self._meet_later_champion()
+            planned = row.edit and row.generation == self.run.config.general.change_at
+            if planned and not self.catching_up:
+                self._write_config({key: self.run.upcoming.values[key] for key in row.edit})
+            if time.monotonic() - self._checkpoint_time >= CHECKPOINT_SECONDS:
+                self.save()
+            else:
+                self._record(sync=False)
 
     def _record(self, *, sync: bool) -> None:
         kept = self.archive.record
         kept.append(self.run.history[len(kept.rows) :], sync=sync)
 
+    def _start_new_folder(self) -> None:
+        """Write the run out again from memory."""
+        folder, lock = folders.claim_new(None, self.run.config.general.game)
+        kept = Record(folder / record.NAME, self.archive.record.header)
+        kept.rewrite(self.archive.record.rows)
+        self._lock.release()
+        self._lock, self._whereabouts = lock, Whereabouts(folder)
+        self.archive.path, self.archive.record = folder, kept
+        self._checkpointed, self._saved_champion, self._later_champion = 0, None, 0
+        self._checkpoint_time = -CHECKPOINT_SECONDS
+        self._write_config({})
+
+    def _champion_on_disk(self) -> Champion | None:
+        with suppress(UserError):
+            return champions.load(self.path / champions.NAME)
+        return None
+
+    def _meet_later_champion(self) -> None:
+        """The generations that a cut record lost usually bring the very same champion again."""
+        later, ours = self._champion_on_disk(), self.run.champion
+        if not (later and ours and _same_player(later, ours)):
+            self.notices.append(
+                f"Generation {self._later_champion} did not bring the same champion again. "
+                f"That one is kept in {self._set_aside(champions.NAME)}."
+            )
+        self._later_champion = 0
+
+    def _set_aside(self, *names: str) -> Path:
+        """Copy these files into a new folder, and move there the checkpoints that are outdated."""
+        aside = folders.dated_folder(self.path, "earlier")
+        for name in names:
+            if (self.path / name).exists():
+                files.write(aside / name, files.read(self.path / name))
+        with files.writing(aside):
+            for generation, path in checkpoints.listing(self.path).items():
+                if generation >= len(self.run.history):
+                    files.patiently(partial(path.rename, aside / path.name))
+        self._checkpoint_time = -CHECKPOINT_SECONDS
+        return aside
+
     def _set_aside_record(self) -> None:
         """Another machine or install rounds differently. Keep both versions."""
         done = len(self.run.history)
-        aside = folders.dated_folder(self.path, "earlier")
-        for name in (record.NAME, champions.NAME):
-            if (self.path / name).exists():
-                files.write(aside / name, files.read(self.path / name))
+        aside = self._set_aside(record.NAME, champions.NAME)
+        self._later_champion = 0
         self.archive.record.rewrite(self.run.history)
         self.run.pending = self.run.config.changes_to(self.run.upcoming)
         del self.run.record[done - 1 :]
@@ -168,7 +260,7 @@ class SavedRun:
         )
 
     def _write_config(self, changes: dict[str, Any]) -> None:
-        path = self.path / CONFIG
+        path = self.locate() / CONFIG
         if not path.exists():
             heading = "This run's settings. A change here applies from its next generation."
             files.write(path, writer.render(self.run.upcoming, heading).encode())
@@ -184,7 +276,8 @@ class SavedRun:
         for row in self.run.history[len(self._csv) - 1 :]:
             self._csv.append(",".join(str(getattr(row, column)) for column in COLUMNS))
         try:
-            files.write(self.path / HISTORY, "\n".join([*self._csv, ""]).encode())
+            content = "\n".join([*self._csv, ""]).encode()
+            files.write(self.path / HISTORY, content, retry=not self._csv_blocked)
             self._csv_blocked = False
         except UserError as error:
             # On Windows, a spreadsheet locks the file that it shows.
@@ -203,11 +296,27 @@ class SavedRun:
                 self.path.rmdir()
 
 
+def save_for_exit() -> None:
+    """From any thread: let a save finish, save every open run, and let no other save begin."""
+    files.SAVING.acquire()
+    for saved in list(_open_runs):
+        saved.save()
+
+
+def _same_player(first: Champion, second: Champion) -> bool:
+    return files.to_json(first.policy.to_data()) == files.to_json(second.policy.to_data())
+
+
+def _as_typed(value: object) -> str:
+    return value if isinstance(value, str) else writer.format_value(value)
+
+
 def _living_changes(current: Config, wanted: Config, folder: Path) -> dict[str, Any]:
     changes = current.changes_to(wanted)
     if stuck := current.needs_restart(changes):
+        sets = [f"--set={key}={_as_typed(value)}" for key, value in changes.items()]
         raise UserError(
             f"{', '.join(stuck[:3])} cannot change in a run that has begun. To restart with that "
-            f'change, give "{folder / CONFIG}" in place of the run folder.'
+            f"change: {pasting.command('train', folder / CONFIG, *sets)}"
         )
     return changes
