@@ -1,6 +1,5 @@
 """Arguments and options that several commands share."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,19 +25,26 @@ Sets = Annotated[
 ]
 Out = Annotated[
     Path | None,
-    Option("--out", metavar="DIR", help="The run's folder. Default: a new one under ./runs."),
+    Option(
+        "--out",
+        metavar="DIR",
+        readable=False,
+        help="The run's folder. Default: a new one under ./runs.",
+    ),
 ]
 Loads = Annotated[
     list[Path] | None,
-    Option("--load", metavar="FILE.py", help="Your own game or trainer, which a run needs."),
+    Option(
+        "--load",
+        metavar="FILE.py",
+        readable=False,
+        help="Your own game or trainer, which a run needs.",
+    ),
+]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace the file, even if this command did not write it.")
 ]
 Verbose = Annotated[bool, Option("--verbose", help="Print each of the trainer's updates.")]
-
-
-def cores() -> int:
-    """Those that this process may use."""
-    count = getattr(os, "process_cpu_count", os.cpu_count)()
-    return count or 1
 
 
 def overrides(

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from swiftroll import registry
+from swiftroll.config.home import expand_home
 from swiftroll.config.resolve import entries_of
 from swiftroll.config.writer import render_for_editing
 from swiftroll.errors import UserError, match
@@ -19,7 +20,7 @@ SETTINGS = {"max_frames": 3000}
 
 def create(target: str) -> tuple[Path, Path]:
     """Write NAME.py and NAME.yaml, and return their paths. Neither may exist."""
-    given = Path(target).expanduser()
+    given = expand_home(target)
     name = given.name.removesuffix(".py")
     _check_name(name)
     code, config = given.with_name(f"{name}.py"), given.with_name(f"{name}.yaml")

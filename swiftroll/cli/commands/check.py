@@ -15,11 +15,12 @@ def command(
 ) -> None:
     """Find the usual mistakes in a game or trainer of your own."""
     from swiftroll import registry
+    from swiftroll.config.home import expand_home
     from swiftroll.lab.check.file import check
     from swiftroll.ui.canvas import render
 
     registry.load_files(loads or ())
-    checked = check(file, partial(render, longest_side=400))
+    checked = check(str(expand_home(file)), partial(render, longest_side=400))
     for subject, findings in checked.items():
         if not findings:
             print(f"{subject} passes every check.")

@@ -17,6 +17,7 @@ def command(
     import numpy as np
 
     from swiftroll.api import load
+    from swiftroll.engine.figures import figure
 
     player = load(champion, *loads or ())
     scores = player.evaluate(courses, seed)
@@ -32,8 +33,8 @@ def command(
         print(json.dumps(about | {"seed": seed} | figures | {"scores": scores.tolist()}))
         return
     print(f"{setup.title}, courses {seed} to {seed + courses - 1}, in {setup.kind.unit}")
-    for name, figure in figures.items():
-        print(f"{name:<7}{figure:>10,.1f}")
+    for name, score in figures.items():
+        print(f"{name:<7}{figure(score):>10}")
     if setup.ceiling:
         reached = int((scores >= setup.ceiling).sum())
-        print(f"It reaches the best possible, {setup.ceiling:,g}, on {reached} of {courses}.")
+        print(f"It reaches the best possible, {figure(setup.ceiling)}, on {reached} of {courses}.")

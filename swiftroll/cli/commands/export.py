@@ -25,15 +25,18 @@ def command(
         ),
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write it here, and not to standard output.")
+        Path | None,
+        Option(metavar="FILE", readable=False, help="Write it here, and not to standard output."),
     ] = None,
+    overwrite: options.Overwrite = False,
     loads: options.Loads = None,
 ) -> None:
     """Turn a champion into a program that plays without swiftroll."""
     from swiftroll import registry
     from swiftroll.api import load
+    from swiftroll.config.home import expand_home
     from swiftroll.export import browser, python
-    from swiftroll.store import files
+    from swiftroll.store import files, outputs
 
     player = load(champion, *loads or ())
     if language is None:
@@ -42,11 +45,9 @@ def command(
     if out is None:
         print(program, end="")
         return
-    out = out.expanduser()
-    if out.is_dir():
-        raise UserError(f"--out needs a file's name, and {out} is a folder.")
-    source = Path(champion).expanduser().resolve()
+    source = expand_home(champion).resolve()
     if out.resolve() in (source, source / "champion.json", *registry.loaded_files()):
         raise UserError(f"--out would overwrite {out}, which the champion is read from.")
-    files.write(out, program.encode())
+    outputs.require_free(out, outputs.EXPORT, overwrite=overwrite)
+    files.write(out.resolve(), program.encode())
     print(f"Wrote {out}")

@@ -1,4 +1,8 @@
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
 from swiftroll.cli import options
+from swiftroll.errors import UserError
 
 
 def command(loads: options.Loads = None) -> None:
@@ -9,18 +13,35 @@ def command(loads: options.Loads = None) -> None:
     from swiftroll.store.record import peek
 
     registry.load_files(loads or ())
-    games = {}
-    for name in sorted(registry.GAMES.names(), key=lambda name: registry.game(name).menu_order):
-        game = registry.game(name)
-        games[f"{name}:{game.argument.upper()}" if game.argument else name] = game.title
+
+    def typed(name: str) -> str:
+        with suppress(UserError):
+            if argument := registry.game(name).argument:
+                return f"{name}:{argument.upper()}"
+        return name
+
+    names = dict.fromkeys([*registry.playable_games(), *registry.GAMES.names()])
+    games = _rows(names, lambda name: registry.game(name).title)
+    others = {name: path for name, path in presets().items() if name not in games}
     runs = {str(path): peek(path) for path in recent_runs(10)}
     tables = {
-        "Games": games,
-        "Trainers": {name: registry.trainer(name).title for name in registry.TRAINERS.names()},
-        "Presets": {name: summary(path) for name, path in presets().items() if name not in games},
+        "Games": {typed(name): title for name, title in games.items()},
+        "Trainers": _rows(registry.TRAINERS.names(), lambda name: registry.trainer(name).title),
+        "Presets": _rows(others, lambda name: summary(others[name])),
         "Runs": {path: f"{run.get('game')}, {run.get('trainer')}" for path, run in runs.items()},
     }
     for heading, rows in tables.items():
         if rows:
             width = max(map(len, rows))
             print(heading, *(f"  {name:<{width}}  {text}" for name, text in rows.items()), sep="\n")
+
+
+def _rows(names: Iterable[str], describe: Callable[[str], str]) -> dict[str, str]:
+    """One that is broken says why, and does not hide the others."""
+    rows = {}
+    for name in names:
+        try:
+            rows[name] = describe(name)
+        except UserError as error:
+            rows[name] = f"Broken. {error}"
+    return rows

@@ -8,11 +8,11 @@ def command(
 ) -> None:
     """Write a small, complete game to make your own, and its config."""
     from swiftroll.lab.new_game import create
+    from swiftroll.store import pasting
 
     code, config = create(name)
-    file = f'"{code}"' if " " in str(code) else code
     print(
         f"Wrote {code} and {config}.\n"
-        f"Watch it being learned:  swiftroll play {file}\n"
-        f"After you change it:     swiftroll check {file}"
+        f"Watch it being learned:  {pasting.command('play', code)}\n"
+        f"After you change it:     {pasting.command('check', code)}"
     )

@@ -40,6 +40,9 @@ def command(
     from swiftroll.api import target_of
     from swiftroll.cli.progress import catching_interrupts
     from swiftroll.config.writer import describe
+    from swiftroll.engine.figures import figure
+    from swiftroll.engine.workers import cores
+    from swiftroll.store import pasting
     from swiftroll.store.opening import open_run
 
     if seconds is not None and not 0 < seconds < math.inf:
@@ -56,15 +59,18 @@ def command(
                 print(f"From now on: {describe(run.pending)}")
             print(f"Saving to {saved.path}", flush=True)
             run.trainer.log = print if verbose else None
-            count = workers or min(options.cores(), MAX_DEFAULT_WORKERS)
+            count = workers or min(cores(), MAX_DEFAULT_WORKERS)
             _train(saved, target_of(saved, generations, seconds), seconds, count, interrupted)
-    if champion := run.champion:
+    done = len(saved.archive.record.rows)
+    if saved.catching_up:
+        print(f"Stopped while replaying the record, at generation {len(run.history)} of {done}.")
+    if champion := saved.champion:
         print(
-            f"Trained to generation {len(run.history)}. The champion, from generation "
-            f"{champion.generation}, scores {champion.score:,.1f} on unseen courses.\n"
-            f'Watch it: swiftroll watch "{saved.path}"'
+            f"Trained to generation {done}. The champion, from generation "
+            f"{champion.generation}, scores {figure(champion.score)} on unseen courses.\n"
+            f"Watch it: {pasting.command('watch', saved.path)}"
         )
-    else:
+    elif not done:
         print("Stopped before the first generation finished, so there is no champion.")
 
 
@@ -77,6 +83,7 @@ def _train(
 ) -> None:
     from swiftroll.api import carry_on
     from swiftroll.cli.progress import progress_bar
+    from swiftroll.engine.figures import figure
 
     history, started, shown = saved.run.history, time.monotonic(), -math.inf
 
@@ -88,7 +95,8 @@ def _train(
         done = max(len(history) / target, (shown - started) / (seconds or math.inf))
         bar.update(task, completed=done)
         for row in history[-1:]:
-            text = f"best {row.best:,.0f}, median {row.median:,.0f}, champion {row.champion:,.0f}"
+            best, median, champion = map(figure, (row.best, row.median, row.champion))
+            text = f"best {best}, median {median}, champion {champion}"
             bar.update(task, description=f"generation {row.generation}: {text}")
 
     def show_or_stop() -> bool:

@@ -1,4 +1,5 @@
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Option
@@ -13,13 +14,19 @@ def command(
     seed: Annotated[int, Option(metavar="N", help="The course, numbered as in `eval`.")] = 0,
     record: Annotated[
         Path | None,
-        Option(metavar="FILE.gif", help="Write the first 15 s as a GIF, and open no window."),
+        Option(
+            metavar="FILE.gif",
+            readable=False,
+            help="Write the first 15 s as a GIF, and open no window.",
+        ),
     ] = None,
+    overwrite: options.Overwrite = False,
     loads: options.Loads = None,
 ) -> None:
     """Watch a champion play a course."""
     from swiftroll.api import load
     from swiftroll.engine.courses import public_courses
+    from swiftroll.store import files, outputs
     from swiftroll.ui.display import require_pygame
 
     player = load(champion, *loads or ())
@@ -30,10 +37,13 @@ def command(
         return
     if record.suffix.lower() != ".gif":
         raise UserError(f"--record writes a GIF, so its file must end in .gif, unlike {record}.")
-    if not record.parent.is_dir():
-        raise UserError(f"There is no folder {record.parent} to write {record.name} in.")
+    outputs.require_free(record, outputs.RECORDING, overwrite=overwrite)
     require_pygame()
     from swiftroll.ui.activities.watching import report
     from swiftroll.ui.gif import record_champion
 
-    print(f"{report(record_champion(player, course, record))}\nSaved {record}")
+    with TemporaryDirectory() as scratch:
+        clip = Path(scratch, "clip.gif")
+        played = record_champion(player, course, clip)
+        files.write(record.resolve(), outputs.signed_gif(clip.read_bytes()))
+    print(f"{report(played)}\nSaved {record}")
