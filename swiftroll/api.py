@@ -25,7 +25,7 @@ from swiftroll.errors import UserError
 from swiftroll.store import champions
 from swiftroll.store.files import explaining_refusals
 from swiftroll.store.opening import open_run, source_of
-from swiftroll.store.saved_run import SavedRun
+from swiftroll.store.saved_run import CONFIG, SavedRun
 
 DEFAULT_GENERATIONS = 50
 
@@ -112,7 +112,7 @@ def carry_on(
         try:
             watcher.poll(apply)
         except UserError as error:
-            saved.notices.append(f"The edit of {watcher.source.path} is refused: {error}")
+            saved.notices.append(f"The edit of {saved.path / CONFIG} is refused: {error}")
         return interrupted() or time.monotonic() >= deadline
 
     with one_thread(), ExitStack() as stack:

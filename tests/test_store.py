@@ -223,8 +223,8 @@ def test_an_open_run_takes_no_edits_from_one_that_took_its_name(monkeypatch):
         watcher = watch.Watcher(source)
         Path("run").rename("renamed")
         trained("run", 1, population=30)
-        assert [watcher.poll() for _ in range(3)] == [{}, {}, {}]
         assert watcher.source.path == Path("renamed/config.yaml")
+        assert [watcher.poll() for _ in range(3)] == [{}, {}, {}]
 
 
 def keep_lines(path, count):

@@ -25,10 +25,18 @@ class Watcher:
         except UserError:
             self._good = []
 
+    @property
+    def source(self) -> Source:
+        return self._source.followed()
+
+    @source.setter
+    def source(self, source: Source) -> None:
+        self._source = source
+
     def _read(self) -> bytes:
-        self.source = self.source.followed()
+        path = self.source.path
         try:
-            return reader.read_bytes(self.source.path) if self.source.path else b""
+            return reader.read_bytes(path) if path else b""
         except UserError:
             return b""
 
