@@ -48,10 +48,7 @@ def train(
     out: str | Path | None = None,
     workers: int = 1,
 ) -> Result:
-    """Do what `swiftroll train` does. `settings` holds what `--set` would, by dotted key.
-
-    With more than one worker, a script needs the `if __name__ == "__main__":` guard.
-    """
+    """Do what `swiftroll train` does. `settings` holds what `--set` would, by dotted key."""
     with explaining_refusals():
         overrides = overrides_of(trainer, seed) + entries_of(settings or {}, "settings")
         saved, _ = open_run(what, overrides, Path(out) if out else None)

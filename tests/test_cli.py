@@ -55,7 +55,7 @@ def test_train_eval_and_watch_agree(cli):
     result = json.loads(cli("eval", "run", "--courses=3", "--seed=10", "--json").stdout)
     assert result["mean"] == pytest.approx(sum(result["scores"]) / 3)
     watched = cli("watch", "run", "--seed=11", "--record=clip.gif", SDL_VIDEODRIVER="")
-    assert f"Course 11: {result['scores'][1]:g} frames" in watched.stdout
+    assert f"Course 11: {result['scores'][1]:,.0f} frames" in watched.stdout
     with Image.open("clip.gif") as clip:
         assert clip.n_frames > 10
 

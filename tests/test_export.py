@@ -104,7 +104,7 @@ def test_the_command_refuses_mistakes(cli):
     run = swiftroll.train("rapidroll", generations=1, settings={"max_frames": 5}).folder
     assert "Use --format py" in cli("export", run, "--format", "js", status=2).stderr
     assert "overwrite" in cli("export", run, "--out", run / "champion.json", status=2).stderr
-    assert "Cannot write" in cli("export", run, "--out", "no/such/folder.py", status=2).stderr
+    assert "no folder" in cli("export", run, "--out", "no/such/folder.py", status=2).stderr
 
 
 @pytest.fixture(scope="module")

@@ -158,6 +158,10 @@ def test_a_subclass_of_networks_keeps_its_overrides_in_a_worker_and_in_a_file(cl
     with Workers(1, registry.reloader()) as pool:
         assert pool.submit(champion.evaluate, 5).result().tolist() == scores
     assert swiftroll.evaluate(result.folder, 5).tolist() == scores
+    Path("contrary.py").write_text(CONTRARY)
+    assert (
+        "cannot be exported" in cli("export", result.folder, "--load=contrary.py", status=2).stderr
+    )
     assert "--load FILE.py" in cli("eval", result.folder, status=2).stderr
 
 

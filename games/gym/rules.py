@@ -95,6 +95,9 @@ class GymGame(Game):
         task = find(GymRules.read(rules, "rules.").task)
         return {**rules, "scale": _scale_text(task, scale.from_names(task.declared, inputs))}
 
+    def wrapped_classes(self) -> tuple[type, ...]:
+        return (type(self.plays[0, 0].env.unwrapped),)
+
     def translation(self) -> Translation:
         return self._translation
 

@@ -12,6 +12,7 @@ import numpy as np
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.fingerprint import fingerprint
 from swiftroll.engine.settings import Settings
+from swiftroll.engine.wrapped import WrapsTask
 
 Command = list[Any]
 """Something a person does to a game that they play against, as JSON values."""
@@ -156,8 +157,9 @@ class GameSetup:
 
     @property
     def code(self) -> str:
-        """A fingerprint of the game's code. A game that wraps other classes names them too."""
-        return fingerprint(self.kind, *getattr(self.sample, "wrapped_classes", ()))
+        """A fingerprint of the game's code."""
+        wrapped = self.sample.wrapped_classes() if isinstance(self.sample, WrapsTask) else ()
+        return fingerprint(self.kind, *wrapped)
 
     def for_exam(self) -> "GameSetup":
         rules = self.rules.model_copy(update=self.kind.exam_rules)

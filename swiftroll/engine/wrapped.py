@@ -22,6 +22,10 @@ class Translation(NamedTuple):
 
 @runtime_checkable
 class WrapsTask(Protocol):
+    def wrapped_classes(self) -> tuple[type, ...]:
+        """Their code is part of the game's fingerprint."""
+        ...
+
     def translation(self) -> Translation: ...
 
     @classmethod

@@ -32,14 +32,15 @@ class Table:
 
 def parts_of(champion: Champion) -> Net | Table:
     policy = champion.policy
-    if isinstance(policy, Networks):
+    # A subclass that acts in its own way has a kind of its own, and is more than its numbers.
+    if isinstance(policy, Networks) and policy.kind == Networks.kind:
         shape = policy.architecture
         layers = [layer[0] for layer in shape.layers(policy.weights)]
         return Net(layers, shape.activation, shape.readout, None)
-    if isinstance(policy, Graphs):
+    if isinstance(policy, Graphs) and policy.kind == Graphs.kind:
         stages = [matrix[0] for matrix in stage_matrices(policy.graphs)]
         return Net(stages, policy.frame.activation, policy.frame.readout, STAGE)
-    if isinstance(policy, Tables):
+    if isinstance(policy, Tables) and policy.kind == Tables.kind:
         return Table(policy.grid, policy.to_data()["values"].T)
     raise UserError(
         f"A policy of the kind {policy.kind!r} cannot be exported. A network, graph or table can."

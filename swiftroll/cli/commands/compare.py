@@ -36,7 +36,10 @@ def command(
         int, Option(min=1, max=100_000, metavar="N", help="Test courses for each champion.")
     ] = 100,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Default: a folder under ./runs for this command.")
+        Path | None,
+        Option(
+            metavar="DIR", readable=False, help="Default: a folder under ./runs for this command."
+        ),
     ] = None,
     workers: Annotated[
         int | None, Option(min=1, max=61, metavar="N", help="Processes. Default: one per core.")
