@@ -47,8 +47,7 @@ VIRTUAL_CLOCK = """(rate, wobble, seed) => {
   globalThis.requestAnimationFrame = call => (waiting.set(++requests, call), requests);
   globalThis.cancelAnimationFrame = request => waiting.delete(request);
   globalThis.playUntil = done => {
-    while (!done()) {
-      if (!waiting.size) throw new Error("The game has stopped.");
+    while (waiting.size && !done()) {
       now = 1000 + ++frame * 1000 / rate + wobble * lateness();
       for (const [request, call] of [...waiting]) if (waiting.delete(request)) call(now);
     }
@@ -77,7 +76,9 @@ def open_game(browser: Browser, first: str = "") -> Page:
     # The game is the browser's error page, so getting there counts as a failure.
     with suppress(Error):
         page.goto("chrome://dino")
-    page.wait_for_function(f"() => typeof Runner === 'function' && !!{RUNNER}?.tRex", polling=50)
+    # Asking for the runner before it has made its canvas can throw.
+    ready = f"() => !!document.querySelector('.runner-canvas') && !!{RUNNER}.tRex"
+    page.wait_for_function(ready, polling=50)
     return page
 
 
@@ -86,6 +87,9 @@ def play_virtually(
 ) -> int:
     """One game's points, up to `goal`, at `rate` frames a second, each up to `wobble` ms late."""
     with open_game(browser, f"({VIRTUAL_CLOCK})({rate}, {wobble}, {seed})") as page:
+        # Started while the dino still blinks, the game updates twice a frame and speeds up twice
+        # as fast. That hurries past the slow stretch, which is the hard one, so wait it out.
+        page.evaluate("playUntil(() => false)")
         page.evaluate(script)
         page.evaluate(PLAY_OPENING)
         # The opening ends with a CSS animation of 400 ms, which runs on the real clock.

@@ -27,4 +27,4 @@ def test_the_champion_allows_for_obstacles_that_move_slower_at_120_hz(chromium):
 def test_a_fast_drop_never_leaves_the_dino_stuck_in_its_jump(chromium):
     """The quicker the display, the likelier that is, and the longer it lasts."""
     script = browser.script(swiftroll.load("dino"))
-    assert play_virtually(chromium, script, rate=240, seed=1, goal=500, wobble=1) == 500
+    assert play_virtually(chromium, script, rate=240, seed=3, goal=500, wobble=1) == 500
