@@ -19,7 +19,7 @@ from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
-    from swiftroll.engine.config import Config
+    from swiftroll.engine.runs.config import Config
 
 T = TypeVar("T")
 ROOT = Path(__file__).resolve().parent.parent

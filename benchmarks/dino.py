@@ -5,8 +5,8 @@ from statistics import median
 import numpy as np
 
 from benchmarks.common import config_of, hardware, note, print_table, seeded_parser, trained
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.run import Run
 
 COURSES = 200
 GOAL = 198

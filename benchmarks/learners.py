@@ -8,8 +8,8 @@ import numpy as np
 
 import swiftroll
 from benchmarks.common import config_of, each, hardware, print_table, seeded_parser, spread
-from swiftroll.engine.episode import Episode
-from swiftroll.engine.run import Run
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.runs.run import Run
 from swiftroll.lab import template
 
 COURSES = 100

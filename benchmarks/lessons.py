@@ -6,8 +6,8 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.common import config_of, each, print_table, seeded_parser, spread
-from swiftroll.engine.history import Generation
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.history import Generation
+from swiftroll.engine.runs.run import Run
 
 MEASURES: dict[str, Callable[[list[Generation]], float]] = {
     "champion": lambda history: history[-1].champion,

@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks import workload
 from benchmarks.common import config_of, cores
 from swiftroll import registry
-from swiftroll.engine.heat import Heat
 from swiftroll.engine.network import ForwardPass
-from swiftroll.engine.run import Run
-from swiftroll.engine.workers import Workers
+from swiftroll.engine.playing.workers import Workers
+from swiftroll.engine.runs.evaluation import Heat
+from swiftroll.engine.runs.run import Run
 
 FIRST_GOAL = 3000
 
@@ -58,11 +58,11 @@ def forward_passes_per_second(courses: int) -> float:
     """The networks alone, with no game, on one core."""
     task, rng = config_of("rapidroll", {}).task, np.random.default_rng(0)
     weights = task.network.draw(rng, task.population, task.architecture.weight_count)
-    senses = rng.standard_normal((len(task.inputs), task.population, courses), np.float32)
+    observations = rng.standard_normal((len(task.inputs), task.population, courses), np.float32)
     forward = ForwardPass(task.architecture, weights, courses, standard=False)
     with threadpool_limits(1):
         return workload.steps_per_second(
-            lambda: sum(forward(senses).size for _ in range(workload.ALL_ALIVE))
+            lambda: sum(forward(observations).size for _ in range(workload.ALL_ALIVE))
         )
 
 

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.common import config_of, each, hardware, print_table, seeded_parser, spread
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
 from swiftroll.games.towerdefense.settings import SPEEDS
 
 SHOTS = 60

@@ -16,7 +16,7 @@ import psutil
 
 from benchmarks.common import hardware, print_table
 from swiftroll.config.reader import parse_assignments
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
 from swiftroll.store.opening import open_run
 from swiftroll.ui.app import App
 from swiftroll.ui.display import open_window, require_display

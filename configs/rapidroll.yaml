@@ -36,6 +36,9 @@ change_at: 0
 # A planned edit: KEY=VALUE pairs, with spaces between them.
 change: ""
 
+# Compile the game where that is possible. The results are the same either way.
+compile: true
+
 # An OGG, MP3 or WAV file for the window to play in place of its own.
 music: ""
 
@@ -55,8 +58,9 @@ rules:
   # The size of the ball.
   ball_radius: 37.5
 
-  # How the nine inputs are put. relative: paddles from the ball downward, as seen from the
-  # ball. classic: paddles in fixed slots, by their place on the field.
+  # How the nine inputs are put. relative: paddles as seen from the ball, with the inputs that
+  # matter most made the loudest. even: the same, each spread evenly from -1 to 1. classic:
+  # paddles in fixed slots, by their place on the field.
   senses: relative
 
 network:

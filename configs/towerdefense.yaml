@@ -36,6 +36,9 @@ change_at: 0
 # A planned edit: KEY=VALUE pairs, with spaces between them.
 change: ""
 
+# Compile the game where that is possible. The results are the same either way.
+compile: true
+
 # An OGG, MP3 or WAV file for the window to play in place of its own.
 music: ""
 

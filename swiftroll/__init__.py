@@ -4,19 +4,23 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from swiftroll.api import Result, evaluate, load, train
-    from swiftroll.engine.champion import Champion
     from swiftroll.engine.game import Game, Input, Outcome
+    from swiftroll.engine.plain.game import PlainGame, TeamGame
+    from swiftroll.engine.runs.champion import Champion
     from swiftroll.engine.scene import Canvas, Controls, Scene, View
     from swiftroll.engine.settings import Settings, chance, setting
     from swiftroll.engine.trainer import Task, Trainer
     from swiftroll.errors import UserError
 
 __all__ = [
-    "Canvas", "Champion", "Controls", "Game", "Input", "Outcome", "Result", "Scene", "Settings",
-    "Task", "Trainer", "UserError", "View", "chance", "evaluate", "load", "setting", "train",
+    "Canvas", "Champion", "Controls", "Game", "Input", "Outcome", "PlainGame", "Result", "Scene",
+    "Settings", "Task", "TeamGame", "Trainer", "UserError", "View", "chance", "evaluate", "load",
+    "setting", "train",
 ]  # fmt: skip
 
-_HOMES = ("engine.game", "engine.scene", "engine.settings", "engine.trainer", "api")
+_HOMES = (
+    "engine.game", "engine.plain.game", "engine.scene", "engine.settings", "engine.trainer", "api"
+)  # fmt: skip
 
 
 def __getattr__(name: str) -> object:

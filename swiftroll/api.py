@@ -17,10 +17,11 @@ from swiftroll.config.source import trainer_entry
 from swiftroll.config.watch import Watcher
 from swiftroll.config.writer import describe
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.blas import one_thread
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.history import Generation
-from swiftroll.engine.workers import Workers
+from swiftroll.engine.playing.blas import one_thread
+from swiftroll.engine.playing.workers import Workers, cores
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.evaluation import Cores
+from swiftroll.engine.runs.history import Generation
 from swiftroll.errors import UserError
 from swiftroll.store import champions
 from swiftroll.store.files import explaining_refusals
@@ -46,7 +47,7 @@ def train(
     seed: int | None = None,
     settings: Mapping[str, object] | None = None,
     out: str | Path | None = None,
-    workers: int = 1,
+    workers: int | None = None,
 ) -> Result:
     """Do what `swiftroll train` does. `settings` holds what `--set` would, by dotted key."""
     with explaining_refusals():
@@ -91,12 +92,13 @@ def carry_on(
     saved: SavedRun,
     target: float,
     seconds: float | None,
-    workers: int,
+    workers: int | None,
     interrupted: Callable[[], bool] = lambda: False,
 ) -> None:
     """Train to the target or the time limit, taking in edits of the run's config.yaml.
 
-    `workers` counts this process too.
+    `workers` is threads for a compiled game, and else processes, counting this one. None is a thread
+    for each core, and no other process.
     """
     deadline = math.inf if seconds is None else time.monotonic() + seconds
     watcher = Watcher(source_of(saved), window=False)
@@ -113,6 +115,13 @@ def carry_on(
         return interrupted() or time.monotonic() >= deadline
 
     with one_thread(), ExitStack() as stack:
-        if workers > 1 and len(saved.run.history) < target:
-            saved.run.workers = stack.enter_context(Workers(workers - 1, registry.reloader()))
+        run, count, pool = saved.run, workers or cores(), None
+        if (
+            workers
+            and workers > 1
+            and len(run.history) < target
+            and not run.config.setup.is_compiled
+        ):
+            pool = stack.enter_context(Workers(workers - 1, registry.reloader()))
+        run.cores = Cores(count, pool)
         saved.run.run_to(target, stop)

@@ -6,6 +6,7 @@ Importing this module registers every game in which a single player acts each fr
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,9 @@ from numpy.typing import NDArray
 from swiftroll import registry
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.arrays import Bools, Floats, Ints
-from swiftroll.engine.courses import PUBLIC_COURSES
-from swiftroll.engine.game import Game, GameSetup
+from swiftroll.engine.game import Game, team_size_of, traits_of
+from swiftroll.engine.playing.courses import PUBLIC_COURSES
+from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.scene import View
 from swiftroll.errors import UserError
 
@@ -51,9 +53,10 @@ def register(game: str | Path) -> str:
 
 def _suits(name: str) -> bool:
     kind = registry.game(name)
-    if kind.argument or not kind.decides_at_start or registry.scene(name).opponent:
+    traits = traits_of(kind)
+    if traits.argument or not traits.decides_at_start or registry.scene(name).opponent:
         return False
-    return kind.team_size(kind.Rules()) == 1
+    return team_size_of(kind, kind.Rules()) == 1
 
 
 def _setup(game: str, rules: Mapping[str, object] | None, max_frames: int | None) -> GameSetup:
@@ -99,7 +102,8 @@ class GameEnv(gymnasium.Env[Any, Any]):
         rules: Mapping[str, object] | None = None,
         max_frames: int | None = None,
     ) -> None:
-        self.setup = _setup(game, rules, max_frames)
+        # One play a call gains nothing from being compiled.
+        self.setup = replace(_setup(game, rules, max_frames), compile=False)
         self.metadata = _metadata(self.setup, self.metadata["render_modes"], render_mode)
         self.render_mode = render_mode
         self.observation_space, self.action_space = _spaces(self.setup)
@@ -130,11 +134,11 @@ class GameEnv(gymnasium.Env[Any, Any]):
         return self._observe(), float(np.asarray(outcome.reward).item()), died, truncated, info
 
     def _observe(self) -> Floats:
-        senses = np.empty((len(self.game.inputs), 1, 1), np.float32)
-        self.game.observe(senses)
+        observations = np.empty((len(self.game.inputs), 1, 1), np.float32)
+        self.game.observe(observations)
         if self.render_mode == "human":
             self.render()
-        return senses[:, 0, 0]
+        return observations[:, 0, 0]
 
     def render(self) -> Any:
         if self.render_mode == "rgb_array":
@@ -170,13 +174,13 @@ class _Cohort:
 
     def __init__(self, setup: GameSetup, envs: Ints, courses: Sequence[int]) -> None:
         self.game = setup.start(1, courses)
-        self.senses = np.empty((len(self.game.inputs), 1, len(envs)), np.float32)
+        self.observations = np.empty((len(self.game.inputs), 1, len(envs)), np.float32)
         self.envs = envs
         """Each course's environment. A course that is over writes to a spare one past the end."""
 
     def observe(self, observations: Floats) -> None:
-        self.game.observe(self.senses)
-        observations[self.envs] = self.senses[:, 0].T
+        self.game.observe(self.observations)
+        observations[self.envs] = self.observations[:, 0].T
 
 
 class GameVectorEnv(VectorEnv[Floats, Any, Any]):
@@ -201,7 +205,8 @@ class GameVectorEnv(VectorEnv[Floats, Any, Any]):
         if mode is AutoresetMode.SAME_STEP:
             raise ValueError('Same-step autoreset needs vectorization_mode="sync".')
         self._restarts = mode is AutoresetMode.NEXT_STEP
-        self.setup = _setup(game, rules, max_frames)
+        # One play a call gains nothing from being compiled.
+        self.setup = replace(_setup(game, rules, max_frames), compile=False)
         self._limit = min(self.setup.max_frames, max_episode_steps or self.setup.max_frames)
         self.metadata = _metadata(self.setup, ["rgb_array"], render_mode) | {"autoreset_mode": mode}
         self.render_mode = render_mode

@@ -1,6 +1,6 @@
 """Finds games and trainers: built in, from installed packages, or from files that the user names.
 
-A module offers a game by holding one Game and one Scene subclass, and a trainer by holding one
+A module offers a game by holding one game class and perhaps a Scene, and a trainer by holding one
 Trainer subclass. Nothing stored in a run or champion can make this module load a file.
 """
 
@@ -15,13 +15,16 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from swiftroll.engine.fingerprint import SOURCE
-from swiftroll.engine.game import Game
+from swiftroll.engine.game import Described, traits_of
+from swiftroll.engine.plain.game import World
+from swiftroll.engine.plain.scene import PlainScene
+from swiftroll.engine.playing.fingerprint import SOURCE
+from swiftroll.engine.playing.setup import GameType
+from swiftroll.engine.playing.workers import Blame
 from swiftroll.engine.scene import Scene
 from swiftroll.engine.trainer import Trainer
-from swiftroll.engine.workers import Blame
 from swiftroll.errors import UserError, did_you_mean, match
 
 T = TypeVar("T")
@@ -79,20 +82,24 @@ class Shelf:
             ) from error
 
 
-GAMES = Shelf("game", Game)
+GAMES = Shelf("game", Described)
 TRAINERS = Shelf("trainer", Trainer)
 
 
-def game(name: str) -> type[Game]:
-    return _the_one(GAMES.module(name), Game)  # type: ignore[type-abstract]
+def game(name: str) -> GameType:
+    return cast(GameType, _the_one(GAMES.module(name), Described, "Game or PlainGame"))
 
 
 def scene(name: str) -> type[Scene[Any]]:
-    return _the_one(GAMES.module(name), Scene)  # type: ignore[type-abstract]
+    """A plain game draws itself, unless its module holds a scene."""
+    module = GAMES.module(name)
+    if issubclass(game(name), World) and not _candidates(module, Scene):  # type: ignore[type-abstract]
+        return PlainScene
+    return _the_one(module, Scene, "Scene")  # type: ignore[type-abstract]
 
 
 def trainer(name: str) -> type[Trainer]:
-    return _the_one(TRAINERS.module(name), Trainer)  # type: ignore[type-abstract]
+    return _the_one(TRAINERS.module(name), Trainer, "Trainer")  # type: ignore[type-abstract]
 
 
 def playable_games() -> list[str]:
@@ -101,15 +108,15 @@ def playable_games() -> list[str]:
     for name in GAMES.names():
         with suppress(UserError):
             games[name] = game(name)
-    names = [name for name, kind in games.items() if not kind.argument]
-    return sorted(names, key=lambda name: games[name].menu_order)
+    names = [name for name, kind in games.items() if not traits_of(kind).argument]
+    return sorted(names, key=lambda name: traits_of(games[name]).menu_order)
 
 
 def load_file(path: Path) -> str:
     """Run a user's file and shelve its game or trainer, under the name that is returned."""
     name, module = _load(path)
     if not any(_subclasses(module, shelf.base) for shelf in (GAMES, TRAINERS)):
-        raise UserError(f"{path.name} holds neither a Game nor a Trainer subclass.")
+        raise UserError(f"{path.name} holds neither a PlainGame, a Game nor a Trainer subclass.")
     return name
 
 
@@ -196,17 +203,23 @@ def _subclasses(module: ModuleType, base: type[T]) -> list[type[T]]:
     ]
 
 
-def _the_one(module: ModuleType, base: type[T]) -> type[T]:
+def _candidates(module: ModuleType, base: type[T]) -> list[type[T]]:
     # One that it only imports will do, so that a variant of a game can keep the game's scene.
-    found = _subclasses(module, base) or [
+    return _subclasses(module, base) or [
         value
         for value in vars(module).values()
-        if inspect.isclass(value) and issubclass(value, base) and value is not base
+        if inspect.isclass(value)
+        and issubclass(value, base)
+        and not value.__module__.startswith("swiftroll.engine")
     ]
+
+
+def _the_one(module: ModuleType, base: type[T], word: str) -> type[T]:
+    found = _candidates(module, base)
     leaves = [kind for kind in found if not any(other.__base__ is kind for other in found)]
     where = Path(module.__file__ or module.__name__).name
     if len(leaves) != 1:
-        raise UserError(f"{where} must hold one {base.__name__} subclass, not {len(leaves)}.")
+        raise UserError(f"{where} must hold one {word} subclass, not {len(leaves)}.")
     if missing := sorted(getattr(leaves[0], "__abstractmethods__", ())):
         raise UserError(f"{where}: {leaves[0].__name__} needs the methods {', '.join(missing)}.")
     return leaves[0]

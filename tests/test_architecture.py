@@ -7,12 +7,13 @@ import sys
 import pytest
 from support import GAMES, TRAINERS
 
+import swiftroll
 from swiftroll.paths import ROOT
 
 BELOW = {
     "engine": {"errors"},
     "trainers": {"engine", "errors"},
-    "games": {"engine", "errors", "paths"},
+    "games": {"engine", "errors", "paths", *swiftroll.__all__},
     "config": {"engine", "errors", "paths", "registry"},
 }
 BELOW["store"] = BELOW["config"] | {"config"}

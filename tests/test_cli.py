@@ -94,8 +94,8 @@ from swiftroll import Game, Input, Outcome, Scene
 class Stuck(Game):
     title, actions, inputs, made = "Stuck", ("left", "right"), (Input("nothing"),), 0
 
-    def observe(self, senses):
-        senses[0] = 0
+    def observe(self, observations):
+        observations[0] = 0
 
     def step(self, actions):
         Stuck.made += 1

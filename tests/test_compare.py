@@ -9,7 +9,7 @@ from distributed import Client, LocalCluster
 from support import small_config
 
 from swiftroll.config.resolve import entries_of
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 from swiftroll.lab.compare import report, statistics
 from swiftroll.lab.compare.folder import Folder

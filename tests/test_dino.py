@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import swiftroll
-from swiftroll.engine.game import GameSetup
+from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.scene import YELLOW, Controls, View
 from swiftroll.games.dino import Dino, DinoScene
 from swiftroll.games.dino.body import DUCK, JUMP, Body, move, rounded
@@ -26,9 +26,9 @@ def start(players=1, seeds=(0,), **rules):
 
 
 def senses_of(game):
-    senses = np.empty((5, *game.state.shape), np.float32)
-    game.observe(senses)
-    return senses
+    observations = np.empty((5, *game.state.shape), np.float32)
+    game.observe(observations)
+    return observations
 
 
 def run_for(game, frames, action=0):

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import swiftroll
-from swiftroll.engine.graph import Frame, Graph, Graphs
 from swiftroll.engine.network import Architecture, ForwardPass, Networks
-from swiftroll.engine.table import Grid, Tables
+from swiftroll.engine.policies.graph import Frame, Graph, Graphs
+from swiftroll.engine.policies.table import Grid, Tables
 from swiftroll.export import browser, python
 from swiftroll.store import champions
 
@@ -82,11 +82,11 @@ def test_the_module_picks_the_same_actions_with_numpy_alone(name):
 
 @pytest.mark.parametrize("name", NETS)
 def test_the_module_gives_the_same_sums_bit_for_bit(name):
-    policy, senses = NETS[name], OBSERVATIONS.T[:, None]
+    policy, observations = NETS[name], OBSERVATIONS.T[:, None]
     if isinstance(policy, Graphs):
-        sums = policy.sums(senses)
+        sums = policy.sums(observations)
     else:
-        sums = ForwardPass(policy.architecture, policy.weights, len(OBSERVATIONS))(senses)
+        sums = ForwardPass(policy.architecture, policy.weights, len(OBSERVATIONS))(observations)
     outputs = imported(python.module(with_policy(name))).outputs
     np.testing.assert_array_equal(list(map(outputs, OBSERVATIONS)), sums[:, 0].T)
 

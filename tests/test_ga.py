@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import default_config
 
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
 
 SCORES = np.random.default_rng(0).permutation(250).astype(float)
 RANKING = np.argsort(-SCORES)

@@ -31,8 +31,8 @@ class Walk(Game):
         super().__init__(rules, players, seeds)
         self.x = np.zeros((players, len(seeds)))
 
-    def observe(self, senses):
-        senses[0] = self.x
+    def observe(self, observations):
+        observations[0] = self.x
 
     def step(self, actions):
         self.x += 2 * actions - 1

@@ -11,7 +11,7 @@ import pytest
 from support import default_config, small
 
 import swiftroll
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
 from swiftroll.engine.scene import View
 from swiftroll.errors import UserError
 from swiftroll.export import python
@@ -126,7 +126,7 @@ def test_an_export_scales_bit_for_bit(guess):
     champion = train(guess(limit=10 / 3), 1).champion
     episode = champion.episode(range(200))
     inputs = list(map(exported(champion)["inputs"], episode.game.observations[0]))
-    np.testing.assert_array_equal(inputs, episode.senses[:, 0].T, strict=True)
+    np.testing.assert_array_equal(inputs, episode.observations[:, 0].T, strict=True)
 
 
 @pytest.mark.parametrize("limit", [5, np.inf])
@@ -161,10 +161,10 @@ def test_a_small_reward_in_an_array_adds_up_and_is_shown(guess):
 )
 def test_huge_limits_do_not_flatten_an_input(guess, limit, middle):
     game = default_config(guess(limit=limit, middle=middle)).setup.start(1, range(100))
-    senses = np.empty((2, 1, 100), np.float32)
-    game.observe(senses)
-    assert -1.1 < senses.min() < -0.9
-    assert 0.9 < senses.max() < 1.1
+    observations = np.empty((2, 1, 100), np.float32)
+    game.observe(observations)
+    assert -1.1 < observations.min() < -0.9
+    assert 0.9 < observations.max() < 1.1
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from swiftroll.engine.game import Input
-from swiftroll.engine.graph import Graphs
 from swiftroll.engine.network import NetworkSettings
+from swiftroll.engine.policies.graph import Graphs
 from swiftroll.engine.trainer import Task
 from swiftroll.errors import SettingError
 from swiftroll.store.files import to_json
@@ -41,8 +41,8 @@ def senses_for(players, courses, inputs=5):
     return np.random.default_rng(1).uniform(-1, 1, (inputs, players, courses)).astype(np.float32)
 
 
-def node_by_node(genome, frame, senses):
-    values = {BIAS: 1.0} | dict(enumerate(senses.tolist()))
+def node_by_node(genome, frame, observations):
+    values = {BIAS: 1.0} | dict(enumerate(observations.tolist()))
 
     def total(node):
         return sum(weight * value(a) for (a, b), weight in genome.items() if b == node)
@@ -59,23 +59,23 @@ def node_by_node(genome, frame, senses):
 def test_batched_outputs_equal_a_node_by_node_evaluation(activation):
     neat, policy = grown(activation)
     assert len({graph.hidden for graph in policy.graphs}) > 3
-    senses = senses_for(40, 2)
-    sums = policy.sums(senses)
+    observations = senses_for(40, 2)
+    sums = policy.sums(observations)
     for player, genome in enumerate(neat.genomes):
         for course in range(2):
-            plain = node_by_node(genome, neat.frame, senses[:, player, course])
+            plain = node_by_node(genome, neat.shape, observations[:, player, course])
             assert sums[:, player, course] == pytest.approx(plain, rel=1e-4, abs=1e-4)
 
 
 def test_a_player_has_the_same_bits_alone_and_in_any_batch():
     policy = Graphs([*grown(generations=2)[1].graphs[:8], *grown()[1].graphs[:16]])
-    senses = senses_for(24, 37)
-    whole = policy.sums(senses).copy()
+    observations = senses_for(24, 37)
+    whole = policy.sums(observations).copy()
     for rows in [*np.arange(24)[:, None], np.array([3, 3, 20]), np.arange(8)]:
         for courses in (1, 2, 5, 16, 37):
             chosen = policy.select(rows)
             for twin in (chosen, pickle.loads(pickle.dumps(chosen))):
-                sums = twin.sums(senses[:, rows, :courses])
+                sums = twin.sums(observations[:, rows, :courses])
                 assert np.array_equal(sums, whole[:, rows, :courses])
 
 
@@ -98,13 +98,13 @@ def test_xor_is_solved_and_only_by_growing():
 
 def test_a_graph_survives_json_and_explains_itself():
     _, policy = grown()
-    senses = senses_for(1, 3)
+    observations = senses_for(1, 3)
     copy = Graphs.from_data(json.loads(to_json(policy.to_data())), 5, 3)
-    assert np.array_equal(copy.sums(senses), policy.select(np.array([0])).sums(senses))
-    diagram = policy.explain(0, senses[:, 0, 0], None)
+    assert np.array_equal(copy.sums(observations), policy.select(np.array([0])).sums(observations))
+    diagram = policy.explain(0, observations[:, 0, 0], None)
     assert (diagram.columns[diagram.sources] < diagram.columns[diagram.targets]).all()
-    assert np.array_equal(diagram.values[:5], senses[:, 0, 0])
-    outputs = CURVES["sigmoid"](copy.sums(senses)[:, 0, 0])
+    assert np.array_equal(diagram.values[:5], observations[:, 0, 0])
+    outputs = CURVES["sigmoid"](copy.sums(observations)[:, 0, 0])
     assert diagram.values[-3:] == pytest.approx(outputs, abs=1e-6)
 
 
@@ -139,7 +139,7 @@ def test_equal_scores_and_a_changing_population_breed(score, population):
     for size in [population] * 8 + [50, population]:
         neat.task = make(population=size).task
         assert len(neat.propose()) == len(neat.colours()) == len(neat.veterans()) == size
-        assert max(len(hidden_neurons(genome, neat.frame)) for genome in neat.genomes) <= 3
+        assert max(len(hidden_neurons(genome, neat.shape)) for genome in neat.genomes) <= 3
         neat.learn(np.full(size, score, float))
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from swiftroll.engine.network import Architecture, ForwardPass
-from swiftroll.engine.neurons import read_action
+from swiftroll.engine.policies.neurons import read_action
 
 CURVES = {
     "tanh": np.tanh,
@@ -29,19 +29,19 @@ def batch(shape, players, courses):
     return weights, rng.standard_normal((shape.sizes[0], players, courses), np.float32)
 
 
-def activations(shape, weights, senses, standard):
+def activations(shape, weights, observations, standard):
     """Every neuron's value: (neurons, players, courses)."""
-    forward = ForwardPass(shape, weights, senses.shape[2], standard)
-    forward(senses)
-    return np.concatenate(forward.values)[:, :, : senses.shape[2]]
+    forward = ForwardPass(shape, weights, observations.shape[2], standard)
+    forward(observations)
+    return np.concatenate(forward.values)[:, :, : observations.shape[2]]
 
 
 @given(SHAPES, st.integers(1, 40), st.booleans())
 def test_the_batch_equals_one_network_at_a_time(shape, courses, standard):
-    weights, senses = batch(shape, 3, courses)
-    sums = ForwardPass(shape, weights, courses, standard)(senses)
+    weights, observations = batch(shape, 3, courses)
+    sums = ForwardPass(shape, weights, courses, standard)(observations)
     for player in range(3):
-        values = senses[:, player].astype(float)
+        values = observations[:, player].astype(float)
         for layer in shape.layers(weights):
             plain = layer[player, :, :-1] @ values + layer[player, :, -1:]
             values = CURVES[shape.activation](plain)
@@ -50,19 +50,19 @@ def test_the_batch_equals_one_network_at_a_time(shape, courses, standard):
 
 @given(SHAPES, st.lists(st.integers(0, 69), min_size=1, max_size=70))
 def test_a_champion_has_the_same_bits_on_any_choice_of_courses(shape, chosen):
-    weights, senses = batch(shape, 3, 70)
-    whole = activations(shape, weights, senses, standard=True)
-    alone = activations(shape, weights[1:2], senses[:, 1:2, chosen], standard=True)
+    weights, observations = batch(shape, 3, 70)
+    whole = activations(shape, weights, observations, standard=True)
+    alone = activations(shape, weights[1:2], observations[:, 1:2, chosen], standard=True)
     assert np.array_equal(alone, whole[:, 1:2, chosen])
 
 
 @pytest.mark.parametrize("courses", [1, 2, 3, 8, 12, 33])
 @given(SHAPES, st.lists(st.integers(0, 20), min_size=1, max_size=21))
 def test_in_training_no_bit_depends_on_the_other_players(courses, shape, rows):
-    weights, senses = batch(shape, 21, courses)
-    whole = activations(shape, weights, senses, standard=False)
+    weights, observations = batch(shape, 21, courses)
+    whole = activations(shape, weights, observations, standard=False)
     for chosen in (rows, rows[:1]):
-        part = activations(shape, weights[chosen], senses[:, chosen], standard=False)
+        part = activations(shape, weights[chosen], observations[:, chosen], standard=False)
         assert np.array_equal(part, whole[:, chosen])
 
 

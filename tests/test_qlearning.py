@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from support import default_config, small_config
 
-from swiftroll.engine.episode import Episode
-from swiftroll.engine.experience import Experience
-from swiftroll.engine.game import Game, GameSetup, Input, Outcome
+from swiftroll.engine.game import Game, Input, Outcome
 from swiftroll.engine.network import NetworkSettings
-from swiftroll.engine.run import Run
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.transitions import Transitions
+from swiftroll.engine.runs.run import Run
 from swiftroll.engine.settings import Settings
 from swiftroll.engine.trainer import Task
 from swiftroll.errors import UserError
@@ -33,8 +34,8 @@ class Corridor(Game):
         super().__init__(rules, players, seeds)
         self.place = np.tile(np.array(seeds) % LENGTH, (players, 1))
 
-    def observe(self, senses):
-        senses[0] = self.place
+    def observe(self, observations):
+        observations[0] = self.place
 
     def step(self, actions):
         self.place, reward, died = walk(self.place, actions)
@@ -72,7 +73,7 @@ def test_the_table_converges_to_value_iterations_only_by_learning(rate, shared):
 def three_updates(trainer):
     places, zeros = np.full((1, 3), 2, np.float32), np.zeros(3, int)
     rewards = np.array([1, 2, 6], np.float32)
-    trainer.experience(Experience(np.arange(3), places, zeros, rewards, places, zeros == 0))
+    trainer.experience(Transitions(np.arange(3), places, zeros, rewards, places, zeros == 0))
     return trainer.q[0, :, 2].tolist()
 
 
@@ -110,8 +111,8 @@ def test_an_input_with_one_bin_is_left_out():
     grid = Run(
         small_config("dino", trainer="qlearning", qlearning__bins="[1,7,1,1,1]")
     ).trainer.grid
-    senses = np.random.default_rng(0).uniform(-1, 1, (5, 200)).astype(np.float32)
-    assert grid.state(senses).tolist() == np.rint((senses[1] + 1) * 3).tolist()
+    observations = np.random.default_rng(0).uniform(-1, 1, (5, 200)).astype(np.float32)
+    assert grid.state(observations).tolist() == np.rint((observations[1] + 1) * 3).tolist()
 
 
 def test_too_large_a_table_is_refused_with_its_size_and_bins():

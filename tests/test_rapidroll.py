@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from swiftroll.engine.game import GameSetup
+from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.games.rapidroll.rules import CEILING, RELATIVE_SENSES, RapidRoll, RapidRollRules
 
 RUNS = json.loads((Path(__file__).parent / "data" / "rapidroll-runs.json").read_text())["runs"]

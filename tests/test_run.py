@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import small_config
 
-from swiftroll.engine import courses
-from swiftroll.engine.run import Run
+from swiftroll.engine.playing import courses
+from swiftroll.engine.runs.run import Run
 from swiftroll.errors import GameError, UserError
 from swiftroll.games.rapidroll import RapidRoll
 
@@ -33,10 +33,10 @@ def test_the_three_sets_of_courses_are_disjoint(seed, generation):
 @pytest.mark.parametrize("fresh", [True, False])
 def test_everyone_is_scored_again_on_each_generations_courses(fresh):
     run = Run(small_config(fresh_courses=fresh))
-    first = run.episode.seeds
+    first = run.begin().episode.seeds
     run.run_to(1)
-    assert set(first).isdisjoint(run.episode.seeds) == fresh
-    assert run.episode.alive.all()
+    assert set(first).isdisjoint(run.begin().episode.seeds) == fresh
+    assert run.begin().episode.alive.all()
 
 
 def test_a_player_that_never_dies_is_stopped():
@@ -66,7 +66,7 @@ def test_an_edit_waits_for_the_next_generation():
     run.run_to(2)
     assert run.history[0] == history(1)[0]
     assert run.history[1].edit == {"population": 20}
-    assert len(run.episode.players) == 20
+    assert len(run.begin().episode.players) == 20
     with pytest.raises(UserError, match=r"network.hidden cannot change"):
         run.edit({"network.hidden": [4]})
 
@@ -77,9 +77,9 @@ def test_a_planned_change_is_an_edit():
 
 
 def test_nan_stops_the_run_and_names_the_game_and_input(monkeypatch):
-    def observe(self, senses):
-        senses[:] = 0
-        senses[1, 3] = np.nan if self.frame == 5 else 0
+    def observe(self, observations):
+        observations[:] = 0
+        observations[1, 3] = np.nan if self.frame == 5 else 0
 
     monkeypatch.setattr(RapidRoll, "observe", observe)
     with pytest.raises(GameError, match=r"rapidroll .* 'ball y', in frame 5"):

@@ -18,12 +18,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import swiftroll
 from swiftroll import Game, Input, Outcome, registry
-from swiftroll.engine import courses
-from swiftroll.engine.episode import Episode
-from swiftroll.engine.game import GameSetup
 from swiftroll.engine.network import Architecture, Networks
-from swiftroll.engine.run import Run
-from swiftroll.engine.workers import WorkerLostError, Workers, cores
+from swiftroll.engine.playing import courses
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.workers import WorkerLostError, Workers, cores
+from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 
 GOAL = """
@@ -40,8 +40,8 @@ class Goal(Game):
         super().__init__(rules, players, seeds)
         self.x = np.zeros((players, len(seeds)))
 
-    def observe(self, senses):
-        senses[0] = self.x / 10
+    def observe(self, observations):
+        observations[0] = self.x / 10
 
     def step(self, actions):
         self.x += 2 * actions - 1
@@ -134,8 +134,8 @@ class Pairs(Game):
     def team_size(cls, rules):
         return 2
 
-    def observe(self, senses):
-        senses[:] = 0
+    def observe(self, observations):
+        observations[:] = 0
 
     def step(self, actions):
         partners = self.number.reshape(-1, 2)[:, ::-1].reshape(-1, 1)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import default_config
 
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 from swiftroll.games.towerdefense.enemies import FLEEING, FREE, GONE, SQUAD
 from swiftroll.games.towerdefense.rules import TowerDefense
@@ -171,7 +171,7 @@ def test_a_world_plays_alike_alone_and_among_others(enemies, flee_at, seed):
 def hits_by_shot(**changes):
     """The share of 30 squads that hit, for each of their first 60 shots."""
     run = Run(default_config("towerdefense", population=30, rules__tower_health=10**6, **changes))
-    game = run.episode.game
+    game = run.begin().episode.game
     while game.shots.landed.min() < 60:
         run.play()
     return (game.shots.log[:, :60] > 0).mean(axis=0), np.take(SPEEDS, game.squads.gear)

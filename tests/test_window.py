@@ -10,7 +10,7 @@ from support import GAMES, small_config
 
 from swiftroll.config import watch, writer
 from swiftroll.config.source import find
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
 from swiftroll.paths import CONFIGS
 from swiftroll.store import champions
 from swiftroll.store.archive import Archive
@@ -47,9 +47,9 @@ def test_playing_and_looking_leave_the_training_alone(window, trainer):
     ui.frames(20)
     for start in ("m", "shift+m", "c"):
         ui.key(start)
-        frame = ui.run.episode.frame
+        frame = ui.run.begin().episode.frame
         ui.until(lambda: ui.bench.playing.out)
-        assert ui.run.episode.frame == frame
+        assert ui.run.begin().episode.frame == frame
         ui.key("m")
     for key in ("i", ",", ",", "k", "escape"):
         ui.key(key)

@@ -7,8 +7,8 @@ from support import same_state, small_config
 
 from swiftroll import registry
 from swiftroll.engine import heat
-from swiftroll.engine.run import Run
-from swiftroll.engine.workers import Workers
+from swiftroll.engine.playing.workers import Workers
+from swiftroll.engine.runs.run import Run
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def test_results_do_not_depend_on_workers(workers, monkeypatch, game, trainer, c
     monkeypatch.setattr(heat, "MIN_SHARE", 1)
     config = small_config(game, trainer=trainer, courses=courses, max_frames=900)
     alone, helped = Run(config), Run(config, workers=workers)
-    assert (len(helped.episode.players) == 4) == shared_out
+    assert (len(helped.begin().episode.players) == 4) == shared_out
     for run in (alone, helped):
         run.run_to(3)
     assert helped.history == alone.history

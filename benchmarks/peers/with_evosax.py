@@ -66,8 +66,8 @@ def evolve(name: str, seed: int) -> Iterator[tuple[Any, Any]]:
 
 def judge(network: Any) -> float:
     """A network's mean in swiftroll's own game, on the courses of `swiftroll eval`."""
-    from swiftroll.engine.episode import Episode
     from swiftroll.engine.network import Networks
+    from swiftroll.engine.playing.episode import Episode
 
     layers = [network["params"][f"Dense_{index}"] for index in range(len(LAYERS) - 1)]
     weights = [np.vstack([layer["kernel"], layer["bias"]]).T.ravel() for layer in layers]

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from swiftroll.engine.arrays import Floats, Ints
 from swiftroll.engine.game import Game, Input, Outcome
+from swiftroll.engine.playing.wrapped import Translation
 from swiftroll.engine.settings import Settings, setting
-from swiftroll.engine.wrapped import Translation
 
 from . import scale
 from .play import Play, borrowed
@@ -71,7 +71,7 @@ class GymGame(Game):
     def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:
         super().__init__(rules, players, seeds)
         task = self.task = find(rules.task)
-        self.title = task.name  # type: ignore[misc]
+        self.title = task.name
         self.tick_rate = task.tick_rate
         self.actions = [f"action {task.first_action + index}" for index in range(task.actions)]
         ranges = _ranges(task, rules.scale)
@@ -101,8 +101,8 @@ class GymGame(Game):
     def translation(self) -> Translation:
         return self._translation
 
-    def observe(self, senses: Floats) -> None:
-        senses[...] = self._translation.inputs(self.observations).transpose(2, 0, 1)
+    def observe(self, observations: Floats) -> None:
+        observations[...] = self._translation.inputs(self.observations).transpose(2, 0, 1)
 
     def step(self, actions: Ints) -> Outcome:
         playing = ~self.over

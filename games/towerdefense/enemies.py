@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from swiftroll.engine import noise
 from swiftroll.engine.arrays import Floats, Ints
 
+from . import noise
 from .settings import HEIGHT, NEVER, WIDTH, TowerRules
 from .vectors import length, pointing, turned
 

@@ -5,9 +5,9 @@ from typing import get_args
 
 import numpy as np
 
-from swiftroll.engine import noise
 from swiftroll.engine.arrays import Floats, Ints
 
+from . import noise
 from .enemies import EDGE, FREE, GONE, NOBODY, SQUAD, Enemies
 from .settings import NEVER, Gunner, TowerRules
 from .vectors import length, pointing, turned

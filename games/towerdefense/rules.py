@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from swiftroll.engine import noise
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Command, Game, Input, Outcome
 
+from . import noise
 from .enemies import GONE, NOBODY, Enemies
 from .gun import Guns
 from .orders import obey

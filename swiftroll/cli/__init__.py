@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from swiftroll.cli.output import prepare_streams
-from swiftroll.engine.blas import pin_environment
+from swiftroll.engine.playing.blas import pin_environment
 from swiftroll.errors import UserError
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from swiftroll import registry
 from swiftroll.config.reader import Entry
-from swiftroll.engine.config import Config, General, section_models, specs_of
+from swiftroll.engine.game import traits_of
+from swiftroll.engine.runs.config import Config, General, section_models, specs_of
 from swiftroll.errors import SettingError, UserError, match, squash
 
 _COMMON_WORDS = ("game", "trainer", "change")
@@ -26,6 +27,7 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
     family, _, argument = str(named["game"].value).partition(":")
     game_name = _at(named["game"], lambda: registry.GAMES.resolve(family.strip()))
     game = registry.game(game_name)
+    traits = traits_of(game)
     trainer_name = game.defaults.get("trainer", General().trainer)
     if entry := named.get("trainer"):
         trainer_name = _at(entry, lambda: registry.TRAINERS.resolve(str(entry.value).strip()))
@@ -38,13 +40,13 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
     given = canonical(entries, specs_of(models), models)
     values = {key: entry.value for key, entry in given.items()}
     values |= {"game": game_name, "trainer": trainer_name}
-    if argument and not game.argument:
+    if argument and not traits.argument:
         raise UserError(f"{named['game'].where}: the game {game_name} takes nothing after a colon.")
     if argument:
-        values[f"rules.{game.argument}"] = argument.strip()
+        values[f"rules.{traits.argument}"] = argument.strip()
 
-    defaults = {**game.defaults, **game.trainer_defaults.get(trainer_name, {})}
-    defaults |= game.window_defaults if window else {}
+    defaults = {**game.defaults, **traits.trainer_defaults.get(trainer_name, {})}
+    defaults |= traits.window_defaults if window else {}
     values = defaults | values
     try:
         rules = game.Rules.read(

@@ -8,7 +8,7 @@ from swiftroll import registry
 from swiftroll.config.home import expand_home
 from swiftroll.config.reader import Entry, read_bytes, read_file
 from swiftroll.config.resolve import resolve
-from swiftroll.engine.config import Config
+from swiftroll.engine.runs.config import Config
 from swiftroll.errors import UserError, did_you_mean, match
 from swiftroll.paths import CONFIGS
 

@@ -9,7 +9,7 @@ import yaml
 
 from swiftroll.config.reader import Entry, as_typed, parse
 from swiftroll.config.resolve import resolve
-from swiftroll.engine.config import Config
+from swiftroll.engine.runs.config import Config
 from swiftroll.errors import squash
 
 WIDTH = 96
@@ -59,10 +59,10 @@ def render(config: Config, heading: str, unset: Collection[str] = ()) -> str:
 def render_for_editing(entries: Sequence[Entry]) -> str:
     """A whole config that means the same as these entries, as `swiftroll config` prints it."""
     config = resolve(entries)
-    kind = config.game_type
+    traits = config.setup.traits
     # Writing these down would pin them, and switching trainer would no longer be one word.
     varying = {
-        key for keys in (*kind.trainer_defaults.values(), kind.window_defaults) for key in keys
+        key for keys in (*traits.trainer_defaults.values(), traits.window_defaults) for key in keys
     }
     given = {squash(entry.key) for entry in entries}
     unset = {key for key in varying if squash(key) not in given}

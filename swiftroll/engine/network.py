@@ -9,8 +9,17 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.kernel import Kernel, Pass
-from swiftroll.engine.neurons import ACTIVATE, Activation, Readout, output_count, read_action
+from swiftroll.engine.policies.brains import Stage, layered_brains
+from swiftroll.engine.policies.neurons import (
+    ACTIVATE,
+    Activation,
+    Readout,
+    output_count,
+    read_action,
+    sigmoid,
+    weighted_sums,
+    with_bias,
+)
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
 from swiftroll.engine.settings import Settings, setting
 from swiftroll.errors import SettingError
@@ -93,31 +102,39 @@ class Networks(Policy):
     def __init__(self, architecture: Architecture, weights: Floats) -> None:
         self.architecture = architecture
         self.weights = np.ascontiguousarray(weights, np.float32)
-        self._pass: ForwardPass | None = None
 
     def __len__(self) -> int:
         return len(self.weights)
 
-    def __getstate__(self) -> dict[str, Any]:
-        # The buffers are views of each other, which a copy would not keep.
-        return vars(self) | {"_pass": None}
+    def forward(self, observations: Floats) -> list[Floats]:
+        """Each layer's values, from the inputs to the outputs' sums: (neurons, players, courses)."""
+        activate, values = ACTIVATE[self.architecture.activation], [observations]
+        *hidden, last = self.architecture.layers(self.weights)
+        for layer in hidden:
+            values.append(activate(weighted_sums(layer, with_bias(values[-1]))))
+        return [*values, weighted_sums(last, with_bias(values[-1]))]
 
-    def act(self, senses: Floats, turn: Turn) -> Ints:
-        courses, standard = senses.shape[2], not turn.training
-        if self._pass is None or self._pass.serves != (courses, standard):
-            self._pass = ForwardPass(self.architecture, self.weights, courses, standard)
-        return read_action(self.architecture.readout, self._pass(senses))
+    def act(self, observations: Floats, turn: Turn) -> Ints:
+        return read_action(self.architecture.readout, self.forward(observations)[-1])
+
+    def brains(self, *, side_by_side: bool) -> object:
+        shape, stages, first = self.architecture, [], 0
+        for neurons, reads in shape.shapes:
+            stages.append(Stage(first, reads, first + reads, neurons, neurons))
+            first += reads
+        stages[-1] = stages[-1]._replace(activates=0)
+        form = stages, shape.sizes[-1], shape.activation, shape.readout
+        return layered_brains(shape.layers(self.weights), *form, side_by_side=side_by_side)
 
     def select(self, rows: Ints) -> Self:
         chosen = copy.copy(self)
         chosen.weights = self.weights[rows]
         return chosen
 
-    def explain(self, row: int, senses: Floats, along: int | None) -> Diagram:
+    def explain(self, row: int, observation: Floats, along: int | None) -> Diagram:
         sizes = self.architecture.sizes
-        single = ForwardPass(self.architecture, self.weights[row : row + 1], 1)
-        ACTIVATE["sigmoid"](single(senses[:, None, None]))
-        values = [layer[:size, 0, 0] for layer, size in zip(single.values, sizes, strict=True)]
+        *values, sums = self.select(np.array([row])).forward(observation[:, None, None])
+        values = [layer[:, 0, 0] for layer in (*values, sigmoid(sums))]
         starts = np.cumsum((0, *sizes))
         sources, targets, weights = [], [], []
         for index, layer in enumerate(self.architecture.layers(self.weights[row : row + 1])):
@@ -145,23 +162,3 @@ class Networks(Policy):
         architecture = Architecture.of(shape, inputs, actions)
         weights = read_array("weights", data["weights"], (architecture.weight_count,))
         return cls(architecture, weights[None])
-
-
-class ForwardPass(Pass):
-    """A layer's values are (neurons + 1, players, courses).
-
-    The last row stays at one, which turns the bias into one more weight.
-    """
-
-    def __init__(
-        self, architecture: Architecture, weights: Floats, courses: int, standard: bool = True
-    ) -> None:
-        kernel = Kernel(len(weights), courses, standard)
-        values = self.values = [kernel.ones(size + 1) for size in architecture.sizes]
-        layers = zip(architecture.layers(weights), pairwise(values), strict=True)
-        steps = [
-            (kernel.product(layer, before, after[:-1]), after[:-1])
-            for layer, (before, after) in layers
-        ]
-        activate = ACTIVATE[architecture.activation]
-        super().__init__(kernel, steps, activate, values[0][:-1], values[-1][:-1])

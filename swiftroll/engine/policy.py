@@ -1,13 +1,14 @@
-"""What a policy is: senses in, actions out, for a whole batch of players."""
+"""What a policy is: observations in, actions out, for a whole batch of players."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol, Self
+from typing import ClassVar, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
+from swiftroll.errors import UserError
 
 
 class Turn(Protocol):
@@ -21,10 +22,6 @@ class Turn(Protocol):
 
     @property
     def deciding(self) -> Bools | None: ...
-
-    @property
-    def training(self) -> bool:
-        """If so, rounding may depend on the number of courses, though not on that of players."""
 
 
 @dataclass(frozen=True)
@@ -62,46 +59,90 @@ class Twin(NamedTuple):
 
 
 class Policy(ABC):
-    """A batch of brains. A player's action must not depend on who else is in the batch."""
+    """A batch of players' brains. It keeps no state, so it can be asked at any time by anyone.
 
-    kind: ClassVar[str]
-    kinds: ClassVar[dict[str, type["Policy"]]] = {}
-
-    def __init_subclass__(cls) -> None:
-        # One that acts in its own way must not come back from a file as its parent.
-        if "kind" not in vars(cls) and "act" in vars(cls):
-            cls.kind = cls.__name__
-        if "kind" in vars(cls):
-            Policy.kinds[cls.kind] = cls
+    A player's action must not depend on who else is in the batch.
+    """
 
     @abstractmethod
     def __len__(self) -> int:
         """The number of players."""
 
     @abstractmethod
-    def act(self, senses: Floats, turn: Turn) -> Ints:
-        """(inputs, players, courses) to a new (players, courses) array of actions."""
+    def act(self, observations: Floats, turn: Turn) -> Ints:
+        """(inputs, players, courses) observations to a new (players, courses) array of actions."""
 
     @abstractmethod
     def select(self, rows: Ints) -> Self:
         """These players alone. A row may be named more than once."""
 
-    @abstractmethod
+    def __init_subclass__(cls) -> None:
+        # One that acts in its own way must not come back from a file as its parent.
+        if "kind" in vars(cls) or "act" in vars(cls):
+            cls.kind = vars(cls).get("kind", cls.__name__)
+            KINDS[cls.kind] = cls
+
+    kind: ClassVar[str]
+    """Its name in a champion's file."""
+
+
+KINDS: dict[str, type[Policy]] = {}
+
+# What follows is optional. A policy has it by defining the method.
+
+
+@runtime_checkable
+class Storable(Protocol):
+    """Only such a policy can be a saved run's champion."""
+
     def to_data(self) -> Data:
         """The first player, as all that it needs to play alone."""
 
     @classmethod
-    @abstractmethod
-    def from_data(cls, data: Data, inputs: int, actions: int) -> Self:
+    def from_data(cls, data: Data, inputs: int, actions: int) -> Policy:
         """Undo `to_data`, where arrays may have become lists. A misfit raises ValueError."""
 
-    def frozen(self) -> "Policy":
-        """The same players, neither exploring nor learning, and safe to play on the side."""
-        return self
 
-    def explain(self, row: int, senses: Floats, along: int | None) -> Diagram | Heatmap | None:
-        """One player's reasoning about `senses` (inputs,). `along` picks a heat map's input."""
-        return None
+@runtime_checkable
+class Explains(Protocol):
+    def explain(self, row: int, observation: Floats, along: int | None) -> Diagram | Heatmap:
+        """One player's reasoning about an observation. `along` picks a heat map's input."""
+
+
+@runtime_checkable
+class Explores(Protocol):
+    def frozen(self) -> Policy:
+        """The same players, neither exploring nor learning, and safe to play on the side."""
+
+
+@runtime_checkable
+class Compiles(Protocol):
+    def brains(self, *, side_by_side: bool) -> object:
+        """The same as `act`, in the form that `policies.brains` runs."""
+
+
+def data_of(policy: Policy) -> Data:
+    if not isinstance(policy, Storable):
+        raise UserError(f"{type(policy).__name__} needs to_data and from_data, to be saved.")
+    return policy.to_data()
+
+
+def explanation(
+    policy: Policy, row: int, observation: Floats, along: int | None
+) -> Diagram | Heatmap | None:
+    return policy.explain(row, observation, along) if isinstance(policy, Explains) else None
+
+
+def frozen(policy: Policy) -> Policy:
+    return policy.frozen() if isinstance(policy, Explores) else policy
+
+
+def brains_of(policy: Policy, *, side_by_side: bool) -> object:
+    """None unless the class that gave the policy its `act` also gave it its `brains`."""
+    owner = next(cls for cls in type(policy).__mro__ if "act" in vars(cls))
+    if "brains" in vars(owner) and isinstance(policy, Compiles):
+        return policy.brains(side_by_side=side_by_side)
+    return None
 
 
 def read_array(name: str, value: object, shape: tuple[int, ...]) -> Floats:

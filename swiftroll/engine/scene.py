@@ -14,6 +14,8 @@ from swiftroll.engine.game import Command, Game
 Colour = tuple[int, int, int]
 Point = tuple[float, float]
 Cue = Literal["jump", "land", "point", "shot", "hit", "miss", "out", "won", "lost"]
+MAX_CROWD = 500
+"""More players than this only paint over each other."""
 G = TypeVar("G", bound=Game)
 
 # Any two that carry meaning side by side differ in lightness, or along blue to orange.
@@ -158,7 +160,7 @@ class Canvas(Protocol):
         """Draw the living, centred on (x, y) per row, as balls or as `sprites[poses[row]]`.
 
         Colour, translucency, the veterans' border, the focus ring and the person's label are
-        taken care of, and a click on a player follows it.
+        taken care of, and a click on a player follows it. A row whose x is NaN is left out.
         """
 
     def target(self, row: int, x: float, y: float) -> None:
@@ -169,7 +171,7 @@ class Scene(ABC, Generic[G]):
     """One scene serves a whole run, and may be handed any frame of any game in it."""
 
     size: tuple[float, float]
-    hint: ClassVar[str] = ""
+    hint: str = ""
     """How a person plays, in a few words."""
     opponent: ClassVar[bool] = False
     """A person plays against the learners, through `commands`, and not as one of them."""
@@ -211,3 +213,39 @@ class Scene(ABC, Generic[G]):
 
     def player_name(self, player: int) -> str:
         return f"player {player + 1}"
+
+
+class InputsScene(Scene[Game]):
+    """For a game with no picture: a bar for each input of the followed player."""
+
+    size = (600, 400)
+    hint = "Left is the first action and right the last. No key is the middle one"
+    MAX_BARS = 12
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._actions = len(game.actions)
+
+    def draw(self, canvas: Canvas, game: Game, view: View) -> None:
+        observations = np.zeros((len(game.inputs), game.players, len(game.seeds)), np.float32)
+        game.observe(observations)
+        seen = observations[: self.MAX_BARS, view.focus, view.course].tolist()
+        width, height = self.size
+        scale, top = min(width / 600, height / 400), height / 2 - 13 * len(seen) * height / 400
+        canvas.text(
+            "This game has no picture. These are its inputs.",
+            width / 2,
+            28 * scale,
+            16 * scale,
+            MUTED,
+        )
+        for index, ((name, low, high), value) in enumerate(zip(game.inputs, seen, strict=False)):
+            y, share = top + (26 * index + 26) * scale, min(max((value - low) / (high - low), 0), 1)
+            canvas.text(name, 220 * scale, y, 14 * scale, align="right")
+            canvas.rect(235 * scale, y - 7 * scale, 332 * scale, 14 * scale, BLUE, alpha=0.12)
+            canvas.rect(235 * scale, y - 7 * scale, (2 + 330 * share) * scale, 14 * scale, BLUE)
+
+    def action(self, controls: Controls) -> int:
+        if "left" in controls.held:
+            return 0
+        return self._actions - 1 if "right" in controls.held else (self._actions - 1) // 2

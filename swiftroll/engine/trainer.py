@@ -3,17 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
-from swiftroll.engine.experience import Experience
 from swiftroll.engine.game import Input
-from swiftroll.engine.genome import distinct_colours
+from swiftroll.engine.heredity import Family, distinct_colours
 from swiftroll.engine.network import Architecture, NetworkSettings
-from swiftroll.engine.policy import Policy
+from swiftroll.engine.playing.transitions import Transitions
+from swiftroll.engine.policy import Policy, frozen
 from swiftroll.engine.settings import Settings
 
 
@@ -29,14 +29,6 @@ class Task:
     @property
     def architecture(self) -> Architecture:
         return Architecture.of(self.network, len(self.inputs), len(self.actions))
-
-
-class Family(NamedTuple):
-    """A line of descent or a species, and how many players it has in one generation."""
-
-    number: int
-    size: int
-    colour: tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -61,7 +53,6 @@ class Trainer(ABC):
     resizable: ClassVar[bool] = True
     """Whether the population may change between generations."""
     uses_network: ClassVar[bool] = True
-    family_word: ClassVar[str] = "line of descent"
 
     def __init__(self, settings: Any, task: Task, rng: np.random.Generator) -> None:
         self.settings = settings
@@ -70,17 +61,13 @@ class Trainer(ABC):
         self.log: Callable[[str], None] | None = None
         """Where to describe each update, if anyone asked."""
 
-    @classmethod  # noqa: B027
-    def check(cls, settings: Any, task: Task) -> None:
-        """Raise SettingError if the settings do not fit the task. No memory is taken yet."""
-
     @abstractmethod
     def propose(self) -> Policy:
         """The next generation, of `task.population` players."""
 
     @abstractmethod
     def learn(self, scores: Floats) -> None:
-        """Hear each player's mean score. Higher is better."""
+        """Hear each player's fitness: its mean score. Higher is better."""
 
     @abstractmethod
     def state(self) -> Data:
@@ -90,23 +77,75 @@ class Trainer(ABC):
     def restore(self, state: Data) -> None:
         """Undo `state`, on a new trainer."""
 
-    def experience(self, batch: Experience) -> None:  # noqa: B027
-        """Override this to learn from each decision as it plays out."""
 
+# What follows is optional. A trainer has it by defining the method.
+
+
+@runtime_checkable
+class ChecksSettings(Protocol):
+    def check(self, settings: Any, task: Task) -> None:
+        """A classmethod. Raise SettingError if the settings do not fit the task."""
+
+
+@runtime_checkable
+class LearnsAsItPlays(Protocol):
+    def experience(self, batch: Transitions) -> None:
+        """Learn from the decisions that played out in one frame."""
+
+
+@runtime_checkable
+class NamesChallengers(Protocol):
     def challengers(self, played: Policy, ranking: Ints) -> tuple[Policy, Ints]:
         """Who may become champion, after `learn`, and the player whose colour each one wears."""
-        return played.frozen().select(ranking), ranking
 
+
+@runtime_checkable
+class HasColours(Protocol):
     def colours(self) -> NDArray[np.uint8]:
         """(players, 3) RGB, for the generation in play."""
-        return distinct_colours(np.arange(self.task.population))
 
+
+@runtime_checkable
+class HasVeterans(Protocol):
     def veterans(self) -> Bools:
         """Who in the generation in play was carried over unchanged."""
-        return np.zeros(self.task.population, bool)
+
+
+@runtime_checkable
+class HasFamilies(Protocol):
+    """Its `family_word`, if it has one, says what they are called."""
 
     def families(self) -> list[Family]:
-        return []
+        """The largest in the generation in play."""
 
+
+@runtime_checkable
+class HasAncestry(Protocol):
     def ancestry(self, player: int) -> Ancestry | None:
-        return None
+        """None for a player that was not bred in this generation."""
+
+
+def challengers_of(trainer: Trainer, played: Policy, ranking: Ints) -> tuple[Policy, Ints]:
+    if isinstance(trainer, NamesChallengers):
+        return trainer.challengers(played, ranking)
+    return frozen(played).select(ranking), ranking
+
+
+def colours_of(trainer: Trainer) -> NDArray[np.uint8]:
+    if isinstance(trainer, HasColours):
+        return trainer.colours()
+    return distinct_colours(np.arange(trainer.task.population))
+
+
+def veterans_of(trainer: Trainer) -> Bools:
+    if isinstance(trainer, HasVeterans):
+        return trainer.veterans()
+    return np.zeros(trainer.task.population, bool)
+
+
+def families_of(trainer: Trainer) -> list[Family]:
+    return trainer.families() if isinstance(trainer, HasFamilies) else []
+
+
+def ancestry_of(trainer: Trainer, player: int) -> Ancestry | None:
+    return trainer.ancestry(player) if isinstance(trainer, HasAncestry) else None

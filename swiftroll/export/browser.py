@@ -7,8 +7,8 @@ calls `act(inputs)` for an action's number, and presses the keys.
 import json
 
 from swiftroll import registry
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.neurons import HIGH_THIRD, LOW_THIRD
+from swiftroll.engine.policies.neurons import HIGH_THIRD, LOW_THIRD
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.errors import UserError
 from swiftroll.export.parts import Net, Table, about, numbers, parts_of
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.graph import STAGE, Graphs, stage_matrices
 from swiftroll.engine.network import Networks
-from swiftroll.engine.table import Grid, Tables
+from swiftroll.engine.policies.graph import STAGE, Graphs, stage_matrices
+from swiftroll.engine.policies.table import Grid, Tables
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.errors import UserError
 
 
@@ -39,7 +39,7 @@ def parts_of(champion: Champion) -> Net | Table:
         return Net(layers, shape.activation, shape.readout, None)
     if isinstance(policy, Graphs) and policy.kind == Graphs.kind:
         stages = [matrix[0] for matrix in stage_matrices(policy.graphs)]
-        return Net(stages, policy.frame.activation, policy.frame.readout, STAGE)
+        return Net(stages, policy.shape.activation, policy.shape.readout, STAGE)
     if isinstance(policy, Tables) and policy.kind == Tables.kind:
         return Table(policy.grid, policy.to_data()["values"].T)
     raise UserError(

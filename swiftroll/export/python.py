@@ -1,8 +1,8 @@
 """A champion as a Python module. It repeats the engine's float32 arithmetic step for step."""
 
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.neurons import HIGH_THIRD, LOW_THIRD
-from swiftroll.engine.wrapped import Translation, WrapsTask
+from swiftroll.engine.playing.wrapped import Translation, WrapsTask
+from swiftroll.engine.policies.neurons import HIGH_THIRD, LOW_THIRD
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.export.parts import Net, Table, about, numbers, parts_of, rows
 
 _HEAD = '''\

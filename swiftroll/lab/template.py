@@ -42,11 +42,11 @@ class Flappy(Game):
         number = max(1, int((self.flown - PIPE - RADIUS) // SPACING) + 1) + ahead
         return BIRD_X + number * SPACING - self.flown, self.gaps[number % len(self.gaps)]
 
-    def observe(self, senses: Floats) -> None:
+    def observe(self, observations: Floats) -> None:
         left, middle = self.pipe()
-        senses[0] = np.tanh((middle - self.y) / 100)
-        senses[1] = self.fall / 10
-        senses[2] = 2 * (left - BIRD_X) / SPACING - 1
+        observations[0] = np.tanh((middle - self.y) / 100)
+        observations[1] = self.fall / 10
+        observations[2] = 2 * (left - BIRD_X) / SPACING - 1
 
     def step(self, actions: Ints) -> Outcome:
         self.fall = np.where(actions == 1, -7.0, np.minimum(self.fall + 0.5, 10))

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from swiftroll.config.resolve import entries_of, resolve
-from swiftroll.engine.config import Config
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.run import Run
 from swiftroll.errors import SettingError, UserError
 from swiftroll.store import champions, checkpoints, files, record
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from swiftroll.config.writer import describe
-from swiftroll.engine.game import GameSetup
+from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.errors import UserError
 from swiftroll.store import files
 from swiftroll.store.archive import RUNS

@@ -9,11 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from swiftroll import registry
 from swiftroll.engine.arrays import Data
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.config import General
-from swiftroll.engine.game import GameSetup
-from swiftroll.engine.policy import Policy
-from swiftroll.engine.wrapped import WrapsTask
+from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.wrapped import WrapsTask
+from swiftroll.engine.policy import KINDS, Storable, data_of
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.config import General
 from swiftroll.errors import SettingError, UserError, match
 from swiftroll.paths import ASSETS
 from swiftroll.store import files, record
@@ -52,7 +52,7 @@ def to_data(champion: Champion) -> Data:
         "rules": dict(setup.rules),
         "inputs": [sense.name for sense in setup.sample.inputs],
         "actions": list(setup.sample.actions),
-        "policy": {"kind": champion.policy.kind} | champion.policy.to_data(),
+        "policy": {"kind": champion.policy.kind} | data_of(champion.policy),
     }
 
 
@@ -77,17 +77,18 @@ def from_data(data: Data) -> Champion:
     )
 
 
-def _policy_kind(kind: str) -> type[Policy]:
+def _policy_kind(kind: str) -> type[Storable]:
     # A kind is known once the trainer that makes it has been imported.
-    for trainer in registry.TRAINERS.names() if kind not in Policy.kinds else ():
+    for trainer in registry.TRAINERS.names() if kind not in KINDS else ():
         with suppress(UserError):
             registry.TRAINERS.module(trainer)
-    if kind not in Policy.kinds:
+    found = KINDS.get(kind)
+    if not (found and issubclass(found, Storable)):
         raise ValueError(
             f"its policy is of the unknown kind {kind!r:.40}. If it is your own, name its file "
             "with --load FILE.py"
         )
-    return Policy.kinds[kind]
+    return found
 
 
 def save(champion: Champion, path: Path) -> None:

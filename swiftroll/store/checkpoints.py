@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from swiftroll.engine.arrays import Data
-from swiftroll.engine.config import Config
-from swiftroll.engine.history import Generation
-from swiftroll.engine.run import Snapshot
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.history import Generation, Snapshot
 from swiftroll.store import champions, files
 
 FOLDER = "checkpoints"

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from swiftroll.engine.history import Generation
+from swiftroll.engine.runs.history import Generation
 from swiftroll.errors import UserError
 from swiftroll.store import files, pasting
 

@@ -14,9 +14,10 @@ from filelock import BaseFileLock
 from swiftroll.config import reader, writer
 from swiftroll.config.reader import Entry
 from swiftroll.config.resolve import entries_of, resolve
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.config import Config
-from swiftroll.engine.run import Run
+from swiftroll.engine.policy import data_of
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 from swiftroll.store import champions, checkpoints, files, folders, pasting, record
 from swiftroll.store.archive import Archive, differs_from_record, require_run
@@ -304,7 +305,7 @@ def save_for_exit() -> None:
 
 
 def _same_player(first: Champion, second: Champion) -> bool:
-    return files.to_json(first.policy.to_data()) == files.to_json(second.policy.to_data())
+    return files.to_json(data_of(first.policy)) == files.to_json(data_of(second.policy))
 
 
 def _as_typed(value: object) -> str:

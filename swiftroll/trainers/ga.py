@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
-from swiftroll.engine.genome import COLOUR_GENES, colours_of
-from swiftroll.engine.lineage import descend, largest_families
+from swiftroll.engine.heredity import COLOUR_GENES, Family, descend, gene_colours, largest_families
 from swiftroll.engine.network import Networks
 from swiftroll.engine.settings import Settings, chance, setting
-from swiftroll.engine.trainer import Ancestry, Family, Task, Trainer
+from swiftroll.engine.trainer import Ancestry, Task, Trainer
 from swiftroll.errors import SettingError
 
 
@@ -164,7 +163,7 @@ class GeneticAlgorithm(Trainer):
         self.scores, self.lines = state["scores"], state["lines"]
 
     def colours(self) -> NDArray[np.uint8]:
-        return colours_of(self.genomes[:, :COLOUR_GENES])
+        return gene_colours(self.genomes[:, :COLOUR_GENES])
 
     def veterans(self) -> Bools:
         return np.arange(len(self.genomes)) < self.kept

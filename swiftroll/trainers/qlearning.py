@@ -1,22 +1,56 @@
-"""Tabular Q-learning: keep a value for each action in each state, and correct it by experience."""
+"""Tabular Q-learning: keep a value for each action in each state, and correct it by experience.
+
+`choose_action` and `update` are the algorithm. They are compiled, since they run in every frame.
+"""
 
 import math
 from typing import Self
 
 import numpy as np
 
-from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.experience import Experience
-from swiftroll.engine.policy import Policy, Turn
+from swiftroll.engine.arrays import Bools, Data, Floats, Ints
+from swiftroll.engine.compiler.jit import compiled, part
+from swiftroll.engine.playing.transitions import Transitions
+from swiftroll.engine.policies.table import MAX_TABLE, Grid, Tables, best_action, usable_range
+from swiftroll.engine.policy import Policy, Turn, frozen
 from swiftroll.engine.settings import Settings, chance, setting
-from swiftroll.engine.table import MAX_TABLE, Grid, Tables, best_action, usable_range
 from swiftroll.engine.trainer import Task, Trainer
 from swiftroll.errors import SettingError
 
-MAX_VALUES = 20_000_000
-"""In all tables together."""
-AUTO_STATES, AUTO_BINS = 10_000, 10
-"""Bins that are not given are as many as these two limits allow."""
+
+@part
+def choose_action(values: Floats, epsilon: float, dice: Floats) -> int:
+    """ε-greedy. `dice` are random numbers from 0 to 1: one, and then one for each action."""
+    if dice[0] < epsilon:
+        return int(np.argmax(dice[1:]))  # Explore: any action.
+    return best_action(values, dice[1:])  # Exploit: the best that is known.
+
+
+@compiled
+def update(
+    q: Floats,
+    states: Ints,
+    actions: Ints,
+    rewards: Floats,
+    next_states: Ints,
+    died: Bools,
+    alpha: float,
+    gamma: float,
+) -> None:
+    """Q(s, a) ← (1 − α)·Q(s, a) + α·(reward + γ·max Q(s′, ·)), for one frame's transitions.
+
+    `q` is (actions, states), and is changed in place.
+    """
+    # Players who did the same thing in the same state teach it once, by their mean target.
+    targets: dict[tuple[int, int], tuple[float, int]] = {}
+    for i in range(len(states)):
+        # Nothing follows a death. A player who only ran out of time still had a future.
+        future = 0.0 if died[i] else q[:, next_states[i]].max()
+        total, count = targets.get((actions[i], states[i]), (0.0, 0))
+        targets[actions[i], states[i]] = total + rewards[i] + gamma * future, count + 1
+
+    for (action, state), (total, count) in targets.items():
+        q[action, state] = (1 - alpha) * q[action, state] + alpha * total / count
 
 
 class QOptions(Settings):
@@ -52,6 +86,12 @@ class QOptions(Settings):
     )
 
 
+MAX_VALUES = 20_000_000
+"""In all tables together."""
+AUTO_STATES, AUTO_BINS = 10_000, 10
+"""Bins that are not given are as many as these two limits allow."""
+
+
 class Explorers(Tables):
     """ε-greedy players, who read the trainer's tables while it writes them."""
 
@@ -59,17 +99,26 @@ class Explorers(Tables):
         super().__init__(trainer.grid, trainer.q, owners)
         self.trainer = trainer
 
-    def act(self, senses: Floats, turn: Turn) -> Ints:
-        values, rng = self.values(senses), self.trainer.rng
-        exploring = rng.random(values.shape[1:]) < self.trainer.epsilon()[self.owners, None]
-        # To an explorer all actions look alike, so luck alone chooses.
-        return best_action(np.where(exploring, 0, values), rng.random(values.shape))
+    def act(self, observations: Floats, turn: Turn) -> Ints:
+        states = self.grid.state(observations)
+        dice = self.trainer.rng.random((1 + len(self.q), *states.shape))
+        return _choose_for_all(self.q, self.owners, states, self.trainer.epsilon(), dice)
 
     def select(self, rows: Ints) -> Self:
         return type(self)(self.trainer, self.owners[rows])
 
     def frozen(self) -> Tables:
         return Tables(self.grid, self.q.copy(), self.owners)
+
+
+@compiled
+def _choose_for_all(q: Floats, owners: Ints, states: Ints, epsilon: Floats, dice: Floats) -> Ints:
+    actions = np.empty_like(states)
+    for player, table in enumerate(owners):
+        for course in range(states.shape[1]):
+            values = q[:, table, states[player, course]]
+            actions[player, course] = choose_action(values, epsilon[table], dice[:, player, course])
+    return actions
 
 
 class QLearning(Trainer):
@@ -89,7 +138,7 @@ class QLearning(Trainer):
         self.owners: Ints = np.empty(0, np.intp)
         """Each player's table."""
         self.updates: Ints = np.empty(0, np.int64)
-        """Each table's, since ε was last set."""
+        """How often each table has been updated since ε was last set, which is what ε decays by."""
         self.first_epsilon = settings.exploration
 
     def propose(self) -> Explorers:
@@ -111,27 +160,19 @@ class QLearning(Trainer):
         decayed = settings.exploration * 0.5 ** (self.updates / settings.exploration_half_life)
         return np.maximum(decayed, min(settings.exploration_floor, settings.exploration))
 
-    def experience(self, batch: Experience) -> None:
-        """Q(s, a) ← (1 − α)·Q(s, a) + α·(reward + γ·max Q(s′, ·))"""
+    def experience(self, batch: Transitions) -> None:
+        # Laid end to end, all tables are one, in which each has states of its own.
+        q, tables = self.q.reshape(len(self.q), -1), self.owners[batch.players]
+        first = tables * self.grid.states
+        states, next_states = (
+            first + self.grid.state(seen) for seen in (batch.before, batch.after)
+        )
+        old = q[batch.actions, states] if self.log else ()
         alpha, gamma = self.settings.learning_rate, self.settings.discount
-        table = self.owners[batch.players]
-        state, next_state = self.grid.state(batch.before), self.grid.state(batch.after)
-
-        # Nothing follows a death. A player who only ran out of time still had a future.
-        future = np.where(batch.died, 0, self.q[:, table, next_state].max(axis=0))
-        target = batch.rewards + gamma * future
-
-        # Players who update the same cell at once move it once, towards their mean target.
-        cell = np.ravel_multi_index((batch.actions, table, state), self.q.shape)
-        cells, group = np.unique(cell, return_inverse=True)
-        mean_target = np.bincount(group, target) / np.bincount(group)
-
-        old = self.q.take(cells)
-        self.q.put(cells, (1 - alpha) * old + alpha * mean_target)
-        self.updates[table] += 1
-
+        update(q, states, batch.actions, batch.rewards, next_states, batch.died, alpha, gamma)
+        self.updates[tables[:1] if self.settings.shared else tables] += 1
         if self.log:
-            for index, change in enumerate(zip(old[group], self.q.take(cell), strict=True)):
+            for index, change in enumerate(zip(old, q[batch.actions, states], strict=True)):
                 self.log(describe(self.task, batch, index, *change))
 
     def learn(self, scores: Floats) -> None:
@@ -139,7 +180,8 @@ class QLearning(Trainer):
 
     def challengers(self, played: Policy, ranking: Ints) -> tuple[Policy, Ints]:
         # Players who share a table are all the same player once they stop exploring.
-        return super().challengers(played, ranking[:1] if self.settings.shared else ranking)
+        ranking = ranking[:1] if self.settings.shared else ranking
+        return frozen(played).select(ranking), ranking
 
     def state(self) -> Data:
         return {"q": self.q.copy(), "updates": self.updates.copy()}
@@ -182,10 +224,10 @@ def bins_for(settings: QOptions, task: Task) -> list[int]:
     return [max(count, 1) for count in settings.bins] * (inputs // len(settings.bins))
 
 
-def describe(task: Task, batch: Experience, index: int, old: float, new: float) -> str:
+def describe(task: Task, batch: Transitions, index: int, old: float, new: float) -> str:
     """One update in words, for `--verbose`."""
-    senses = zip(task.inputs, batch.before[:, index], strict=True)
-    state = ", ".join(f"{sense.name} {value:.2g}" for sense, value in senses)
+    seen = zip(task.inputs, batch.before[:, index], strict=True)
+    state = ", ".join(f"{sense.name} {value:.2g}" for sense, value in seen)
     return (
         f"player {batch.players[index] + 1}: {state}; {task.actions[batch.actions[index]]}; "
         f"reward {batch.rewards[index]:+g}{', died' if batch.died[index] else ''}; "

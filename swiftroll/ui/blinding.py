@@ -4,8 +4,9 @@ from time import perf_counter
 
 import numpy as np
 
-from swiftroll.engine.champion import in_teams
-from swiftroll.engine.episode import Episode
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.policy import frozen
+from swiftroll.engine.runs.champion import in_teams
 from swiftroll.ui.show import Show
 
 COURSES = 8
@@ -16,15 +17,14 @@ class Blinding:
         self.inputs = inputs
         self.player = show.focus
         setup = show.episode.setup.for_exam()
-        policy = in_teams(setup, show.visible.policy.frozen().select(np.array([row])))
-        self._seeing, self._blind = (Episode(setup, policy, range(COURSES)) for _ in range(2))
-        self._blind.blind = sorted(inputs)
-        self._blind.observe()
+        policy = in_teams(setup, frozen(show.visible.policy).select(np.array([row])))
+        self._seeing = Episode(setup, policy, range(COURSES))
+        self._blind = Episode(setup, policy, range(COURSES), blind=sorted(inputs))
 
     def work(self, deadline: float) -> None:
         for episode in (self._blind, self._seeing):
             while episode.living:
-                episode.step()
+                episode.advance(seconds=deadline - perf_counter())
                 if perf_counter() > deadline:
                     return
 

@@ -9,14 +9,23 @@ from numpy.typing import ArrayLike, NDArray
 
 from swiftroll.engine.arrays import Ints
 from swiftroll.engine.game import Game
-from swiftroll.engine.scene import BACKDROP, BLUE, INK, YELLOW, Colour, Point, Scene, Sprite, View
+from swiftroll.engine.scene import (
+    BACKDROP,
+    BLUE,
+    INK,
+    MAX_CROWD,
+    YELLOW,
+    Colour,
+    Point,
+    Scene,
+    Sprite,
+    View,
+)
 from swiftroll.ui import stamps, theme
 from swiftroll.ui.painter import Align, Painter, opacity
 
 WHITE = (255, 255, 255)
 CROWD_ALPHA = 0.33
-MAX_CROWD = 500
-"""More than this only paint over each other."""
 
 
 class StageCanvas(Painter):
@@ -94,18 +103,19 @@ class StageCanvas(Painter):
                 self.targets.append((row, at_x, at_y))
             self.surface.fblits(blits)
 
-        others = view.alive.copy()
+        shown = view.alive & ~np.isnan(xs)
+        others = shown.copy()
         others[view.focus] = False
         solid = others & view.veterans & (view.human is None)
         paint(np.flatnonzero(others & ~solid)[:MAX_CROWD], CROWD_ALPHA)
         for row in [*np.flatnonzero(solid)[:MAX_CROWD][::-1].tolist(), view.focus]:
-            if row == view.human or not view.alive[row]:
+            if row == view.human or not shown[row]:
                 continue
             paint([row], 1)
             if view.veterans[row] and not sprites:
                 self.circle(xs[row], ys[row], radius, WHITE, outline=line)
         at_x, at_y = xs[view.focus], ys[view.focus]
-        if view.human is not None:
+        if view.human is not None and not np.isnan(at_x):
             paint([view.human], 1, YELLOW)
             if sprites:
                 self.text(
@@ -113,7 +123,7 @@ class StageCanvas(Painter):
                 )
             else:
                 self.text("you", at_x, at_y, radius * 0.7, theme.DARK, bold=True, optional=True)
-        elif view.alive[view.focus] and len(view.alive) > 1:
+        elif shown[view.focus] and len(view.alive) > 1:
             self.circle(at_x, at_y, radius * 1.35, BLUE, outline=line)
 
 

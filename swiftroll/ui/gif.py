@@ -10,7 +10,7 @@ from typing import Any
 import pygame
 from PIL import Image
 
-from swiftroll.engine.champion import Champion
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.store import files
 from swiftroll.ui.activities.base import new_scene
 from swiftroll.ui.activities.watching import show_of

@@ -42,7 +42,7 @@ def shortcuts(app: "App") -> list[Shortcut]:
     def blind_next() -> None:
         last = max(bench.blinding.inputs) if bench.blinding else -1
         bench.blinding = None
-        if last + 1 < len(bench.activity.show.episode.senses):
+        if last + 1 < len(bench.activity.show.episode.observations):
             bench.blind(last + 1)
 
     speeds: dict[str, Action] = {

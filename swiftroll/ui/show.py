@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Bools
-from swiftroll.engine.episode import Episode
 from swiftroll.engine.game import Command
+from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.scene import Point, View
 from swiftroll.ui.tape import Tape
 
@@ -32,7 +32,7 @@ class Show:
         """The focus was chosen by a click. Otherwise it is the leader."""
         self.age = 0.0
         """Seconds on stage."""
-        self.tape = Tape(episode, self.commands) if episode.game.copyable else None
+        self.tape = Tape(episode, self.commands) if episode.setup.traits.copyable else None
         self.scrubbed: Episode | None = None
 
     @property

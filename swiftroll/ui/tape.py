@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Sequence
 
 from swiftroll.engine.arrays import Ints
-from swiftroll.engine.episode import Episode
 from swiftroll.engine.game import Command
+from swiftroll.engine.playing.episode import Episode
 
 COPIES = 4
 SECONDS_PER_COPY = 2
@@ -39,6 +39,6 @@ class Tape:
         for played in actions[: frame - start.frame]:
             for when, course, command in commands:
                 if when == episode.frame:
-                    episode.game.command(course, command)
+                    episode.command(course, command)
             episode.step(played)
         return episode

@@ -9,8 +9,8 @@ from typing import Any
 from swiftroll.config.resolve import entries_of
 from swiftroll.config.source import Source, find
 from swiftroll.config.writer import describe
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.config import Config
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.config import Config
 from swiftroll.errors import UserError
 from swiftroll.store import champions
 from swiftroll.store.archive import is_run
@@ -143,7 +143,7 @@ class Workbench:
             # A run's own config pins everything, such as a population that suits one trainer only.
             setup = self.base.show.episode.setup
             argument = (
-                f":{getattr(setup.rules, setup.kind.argument)}" if setup.kind.argument else ""
+                f":{getattr(setup.rules, setup.traits.argument)}" if setup.traits.argument else ""
             )
             source = find(setup.name + argument)
         self.start(source.with_overrides(entries_of({"trainer": name}, "Trainer")))
@@ -235,7 +235,7 @@ class Workbench:
             self.playing = None
         elif not base.scene.opponent:
             if isinstance(base, Training):
-                self._play(Playing(self.room, among_ghosts(base.show, base.run.heat.policy)))
+                self._play(Playing(self.room, among_ghosts(base.show, base.run.begin().policy)))
             else:
                 self.race()
         elif isinstance(base, Past):
@@ -264,7 +264,7 @@ class Workbench:
             champion = champions.load(champions.shipped(show.episode.setup.name) or "")
             self.messages.say("This run has no champion yet, so you race the one that ships.")
         if champion is None:
-            raise UserError("There is no champion to race until the first generation is judged.")
+            raise UserError("There is no champion to race until the first generation is validated.")
         course = show.episode.seeds[show.course]
         self._play(Race(self.room, champion, course, opponent=base.scene.opponent))
 

@@ -51,7 +51,7 @@ def command(
 ) -> None:
     """Compare trainers or settings over several seeds, and write a report."""
     from swiftroll.cli.progress import catching_interrupts, progress_bar
-    from swiftroll.engine.workers import cores
+    from swiftroll.engine.playing.workers import cores
     from swiftroll.lab.compare import report
     from swiftroll.lab.compare.folder import Folder
     from swiftroll.lab.compare.plan import make_plan

@@ -9,6 +9,7 @@ def command(loads: options.Loads = None) -> None:
     """List the games, trainers, presets and recent runs."""
     from swiftroll import registry
     from swiftroll.config.source import presets, summary
+    from swiftroll.engine.game import traits_of
     from swiftroll.store.archive import recent_runs
     from swiftroll.store.record import peek
 
@@ -16,7 +17,7 @@ def command(loads: options.Loads = None) -> None:
 
     def typed(name: str) -> str:
         with suppress(UserError):
-            if argument := registry.game(name).argument:
+            if argument := traits_of(registry.game(name)).argument:
                 return f"{name}:{argument.upper()}"
         return name
 

@@ -31,7 +31,7 @@ def command(
     ] = None,
     workers: Annotated[
         int | None,
-        Option(min=1, max=61, metavar="N", help="Processes to use. Results do not depend on it."),
+        Option(min=1, max=61, metavar="N", help="Cores to use. Results do not depend on it."),
     ] = None,
     loads: options.Loads = None,
     verbose: options.Verbose = False,
@@ -41,7 +41,7 @@ def command(
     from swiftroll.cli.progress import catching_interrupts
     from swiftroll.config.writer import describe
     from swiftroll.engine.figures import figure
-    from swiftroll.engine.workers import cores
+    from swiftroll.engine.playing.workers import cores
     from swiftroll.store import pasting
     from swiftroll.store.opening import open_run
 
@@ -57,6 +57,7 @@ def command(
                 print(f"Carrying on after generation {len(run.record)}")
             if run.pending:
                 print(f"From now on: {describe(run.pending)}")
+            print(run.config.setup.how_it_runs)
             print(f"Saving to {saved.path}", flush=True)
             run.trainer.log = print if verbose else None
             count = workers or min(cores(), MAX_DEFAULT_WORKERS)

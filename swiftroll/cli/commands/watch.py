@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Watch a champion play a course."""
     from swiftroll.api import load
-    from swiftroll.engine.courses import public_courses
+    from swiftroll.engine.playing.courses import public_courses
     from swiftroll.store import files, outputs
     from swiftroll.ui.display import require_pygame
 

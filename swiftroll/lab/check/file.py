@@ -5,6 +5,7 @@ from pathlib import Path
 from swiftroll import registry
 from swiftroll.config.source import find
 from swiftroll.engine.game import Input
+from swiftroll.engine.playing.setup import GameSetup
 
 from .findings import Finding, Findings
 from .game import Draw, check_game
@@ -30,7 +31,7 @@ def _declarations(name: str) -> list[str]:
     kind, findings = registry.game(name), Findings()
     with findings.noting(kind, "__init__", "starting a game"):
         rules = kind.Rules()
-        game = kind(rules, kind.team_size(rules), [0])
+        game = GameSetup(name, kind, rules, 1).sample
         if not all(hasattr(game, part) for part in ("rules", "players", "seeds", "frame")):
             raise Finding(kind, "__init__", "call super().__init__(rules, players, seeds) first.")
         inputs, actions = getattr(game, "inputs", ()), getattr(game, "actions", ())

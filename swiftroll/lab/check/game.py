@@ -8,9 +8,9 @@ import numpy as np
 
 from swiftroll import registry
 from swiftroll.engine.arrays import Bools, Ints
-from swiftroll.engine.config import Config
 from swiftroll.engine.game import Game, Input
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.run import Run
 from swiftroll.engine.scene import BLUE, Controls, Scene, View
 
 from .findings import UNSEEDED, Finding, Findings
@@ -115,7 +115,7 @@ class GameChecks:
                 )
 
     def dropping(self) -> None:
-        if not self.kind.per_player:
+        if not getattr(self.kind, "per_player", ()):
             return
         rows = self._rows(range(WORLDS // 2, WORLDS))
         suspects: list[str] = []
@@ -159,7 +159,7 @@ class GameChecks:
                 game.advance(actions.copy())
             return twin
 
-        if self.kind.copyable and (
+        if self.setup.traits.copyable and (
             difference := self.whole.first_difference(play(self.setup, SEEDS, self.actions, swap))
         ):
             raise Finding(

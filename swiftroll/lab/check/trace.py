@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from swiftroll.engine.arrays import Bools, Floats, Ints
-from swiftroll.engine.game import Game, GameSetup, Outcome
+from swiftroll.engine.game import Game, Outcome
+from swiftroll.engine.playing.setup import GameSetup
 
 from .findings import Finding
 
@@ -56,17 +57,19 @@ def play(
 
 
 def _observe(game: Game, alive: Bools) -> Floats:
-    senses = np.full((len(game.inputs), *alive.shape), UNFILLED)
-    game.observe(senses)
+    observations = np.full((len(game.inputs), *alive.shape), UNFILLED)
+    game.observe(observations)
     for index, sense in enumerate(game.inputs):
         clue = rf"senses\[{index}\]"
-        if (senses[index][alive] == UNFILLED).any():
-            message = f"observe leaves the input {sense.name!r} unset. Write senses[{index}] = ..."
+        if (observations[index][alive] == UNFILLED).any():
+            message = (
+                f"observe leaves the input {sense.name!r} unset. Write observations[{index}] = ..."
+            )
             raise Finding(type(game), "observe", message)
-        if not np.isfinite(senses[index][alive]).all():
+        if not np.isfinite(observations[index][alive]).all():
             message = f"the input {sense.name!r} is NaN or infinite after frame {game.frame}."
             raise Finding(type(game), "observe", message, clue)
-    return senses
+    return observations
 
 
 def _step(game: Game, actions: Ints, alive: Bools) -> Floats:

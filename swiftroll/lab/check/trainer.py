@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from swiftroll import registry
-from swiftroll.engine.config import Config
-from swiftroll.engine.episode import Episode
-from swiftroll.engine.policy import Policy
-from swiftroll.engine.run import Run
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.policy import Policy, data_of, frozen
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.run import Run
 from swiftroll.lab.template import Flappy
 from swiftroll.store.files import to_json
 
@@ -53,7 +53,7 @@ class TrainerChecks:
             message = f"propose must return a Policy of task.population players, {size}, not {got}."
             raise Finding(self.kind, "propose", message)
         for part, shape in (("colours", (size, 3)), ("veterans", (size,))):
-            if (found := np.shape(getattr(trainer, part)())) != shape:
+            if hasattr(trainer, part) and (found := np.shape(getattr(trainer, part)())) != shape:
                 raise Finding(self.kind, part, f"{part} must have shape {shape}, not {found}.")
 
     def _ends_alike(self, run: Run) -> bool:
@@ -80,11 +80,11 @@ class TrainerChecks:
 
     def policy(self) -> None:
         setup, seeds = self.config.setup, range(5)
-        policy = self.run.trainer.propose().frozen()
+        policy = frozen(self.run.trainer.propose())
         together = Episode(setup, policy, seeds).finish()
         row = int(together.sum(axis=1).argmax())
         alone = policy.select(np.array([row]))
-        data = json.loads(to_json(alone.to_data()))
+        data = json.loads(to_json(data_of(alone)))
         shape = len(setup.sample.inputs), len(setup.sample.actions)
         for part, doing, twin in (
             ("select", "alone", alone),

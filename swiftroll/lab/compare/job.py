@@ -11,9 +11,9 @@ from pathlib import Path
 from swiftroll import registry
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.arrays import Data
-from swiftroll.engine.blas import one_thread
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.run import Run
+from swiftroll.engine.playing.blas import one_thread
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 
 POINTS = 10
@@ -86,7 +86,7 @@ def _train(job: Job, stop: Callable[[], bool]) -> list[tuple[int, Champion]]:
     progress: list[tuple[int, Champion]] = []
     spent = 0
     while True:
-        episode, generation = run.episode, run.generation
+        episode, generation = run.begin().episode, run.generation
         while episode.living and spent + episode.steps <= job.steps:
             _heed(stop)
             run.play()

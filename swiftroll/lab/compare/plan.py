@@ -14,8 +14,8 @@ from swiftroll.config.resolve import canonical
 from swiftroll.config.source import find, trainer_entry
 from swiftroll.config.writer import format_value
 from swiftroll.engine.arrays import Data
-from swiftroll.engine.config import Config
-from swiftroll.engine.game import GameSetup
+from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.runs.config import Config
 from swiftroll.engine.settings import Spec
 from swiftroll.errors import UserError, did_you_mean, match, squash
 from swiftroll.store import files
@@ -144,7 +144,7 @@ def _arms(
 
 
 def _game_of(config: Config) -> str:
-    name, argument = config.general.game, config.game_type.argument
+    name, argument = config.general.game, config.setup.traits.argument
     return f"{name}:{config.values[f'rules.{argument}']}" if argument else name
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from swiftroll import registry
 from swiftroll.engine.figures import figure
-from swiftroll.engine.workers import WorkerLostError, Workers
+from swiftroll.engine.playing.workers import WorkerLostError, Workers
 from swiftroll.errors import UserError
 
 from .folder import Folder

@@ -8,7 +8,7 @@ from functools import cached_property
 from statistics import fmean
 
 from swiftroll.engine.figures import figure
-from swiftroll.engine.game import GameSetup
+from swiftroll.engine.playing.setup import GameSetup
 
 from .folder import Folder
 from .job import POINTS, Result

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.blas import one_thread
 from swiftroll.engine.network import Networks
+from swiftroll.engine.playing.blas import one_thread
 from swiftroll.engine.policy import Policy
 from swiftroll.engine.settings import Settings, setting
 from swiftroll.engine.trainer import Task, Trainer

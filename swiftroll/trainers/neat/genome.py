@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from swiftroll.engine.arrays import Bools
-from swiftroll.engine.graph import Frame, Graph
+from swiftroll.engine.policies.graph import Graph, GraphShape
 
 Link = tuple[int, int]
 Genome = dict[Link, float]
@@ -21,14 +21,14 @@ WEIGHT_LIMIT = 1000.0
 LINK_TRIES = 10
 
 
-def first_links(frame: Frame) -> list[Link]:
+def first_links(shape: GraphShape) -> list[Link]:
     """Every input to every output."""
-    outputs = range(frame.inputs, frame.inputs + frame.outputs)
-    return [(source, target) for target in outputs for source in (BIAS, *range(frame.inputs))]
+    outputs = range(shape.inputs, shape.inputs + shape.outputs)
+    return [(source, target) for target in outputs for source in (BIAS, *range(shape.inputs))]
 
 
-def hidden_neurons(genome: Genome, frame: Frame) -> list[int]:
-    first = frame.inputs + frame.outputs
+def hidden_neurons(genome: Genome, shape: GraphShape) -> list[int]:
+    first = shape.inputs + shape.outputs
     return [target for source, target in genome if source == BIAS and target >= first]
 
 
@@ -63,11 +63,11 @@ def add_neuron(genome: Genome, number: Callable[[Link], int], rng: np.random.Gen
     return grown
 
 
-def add_link(genome: Genome, frame: Frame, size: float, rng: np.random.Generator) -> Genome:
+def add_link(genome: Genome, shape: GraphShape, size: float, rng: np.random.Generator) -> Genome:
     """Join two nodes, if a few tries find a pair that is not yet joined and closes no loop."""
-    hidden = hidden_neurons(genome, frame)
-    sources = [*range(frame.inputs), *hidden]
-    targets = [*range(frame.inputs, frame.inputs + frame.outputs), *hidden]
+    hidden = hidden_neurons(genome, shape)
+    sources = [*range(shape.inputs), *hidden]
+    targets = [*range(shape.inputs, shape.inputs + shape.outputs), *hidden]
     for first, second in rng.random((LINK_TRIES, 2)).tolist():
         source, target = sources[int(first * len(sources))], targets[int(second * len(targets))]
         if (source, target) not in genome and target not in _upstream(genome, [source]):
@@ -75,12 +75,12 @@ def add_link(genome: Genome, frame: Frame, size: float, rng: np.random.Generator
     return genome
 
 
-def remove_link(genome: Genome, frame: Frame, rng: np.random.Generator) -> Genome:
+def remove_link(genome: Genome, shape: GraphShape, rng: np.random.Generator) -> Genome:
     """Cut a link, but never a neuron's last way in or out."""
     links = [link for link in genome if link[0] != BIAS]
     ways_out, ways_in = (Counter(ends) for ends in zip(*links, strict=True))
     source, target = cut = links[rng.integers(len(links))]
-    if ways_in[target] == 1 or (ways_out[source] == 1 and source >= frame.inputs):
+    if ways_in[target] == 1 or (ways_out[source] == 1 and source >= shape.inputs):
         return genome
     return {link: weight for link, weight in genome.items() if link != cut}
 
@@ -90,13 +90,13 @@ def differences(genome: Genome, before: Genome) -> Bools:
     return np.array([before.get(link) != weight for link, weight in genome.items()])
 
 
-def to_graph(genome: Genome, frame: Frame) -> Graph:
-    outputs = list(range(frame.inputs, frame.inputs + frame.outputs))
+def to_graph(genome: Genome, shape: GraphShape) -> Graph:
+    outputs = list(range(shape.inputs, shape.inputs + shape.outputs))
     hidden = [node for node in _upstream(genome, outputs) if node > outputs[-1]]
-    places = {node: place for place, node in enumerate([*range(frame.inputs), *hidden, *outputs])}
+    places = {node: place for place, node in enumerate([*range(shape.inputs), *hidden, *outputs])}
     links = [link for link in genome if link[0] != BIAS]
     return Graph(
-        frame,
+        shape,
         biases=np.array([genome[BIAS, node] for node in (*hidden, *outputs)], np.float32),
         sources=np.array([places[source] for source, _ in links]),
         targets=np.array([places[target] for _, target in links]),

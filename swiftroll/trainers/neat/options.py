@@ -1,6 +1,6 @@
 """NEAT's settings."""
 
-from swiftroll.engine.graph import MAX_HIDDEN
+from swiftroll.engine.policies.graph import MAX_HIDDEN
 from swiftroll.engine.settings import Settings, chance, setting
 
 

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
-from swiftroll.engine.genome import distinct_colours
-from swiftroll.engine.graph import Frame, Graphs
-from swiftroll.engine.lineage import largest_families
-from swiftroll.engine.trainer import Ancestry, Family, Task, Trainer
+from swiftroll.engine.heredity import Family, distinct_colours, largest_families
+from swiftroll.engine.policies.graph import Graphs, GraphShape
+from swiftroll.engine.trainer import Ancestry, Task, Trainer
 from swiftroll.errors import SettingError
 
 from . import genome as genes
@@ -38,14 +37,14 @@ class Neat(Trainer):
 
     def __init__(self, settings: NeatOptions, task: Task, rng: np.random.Generator) -> None:
         super().__init__(settings, task, rng)
-        self.frame = Frame.of(task.network, len(task.inputs), len(task.actions))
+        self.shape = GraphShape.of(task.network, len(task.inputs), len(task.actions))
         self.genomes: list[Genome] = []
         self.numbers: Ints = np.empty(0, int)
         """Each genome's species."""
         self.scores: Floats = np.empty(0)
         self.species: list[Species] = []
         self.sorter = Sorter()
-        self.nodes = self.frame.inputs + self.frame.outputs
+        self.nodes = self.shape.inputs + self.shape.outputs
         """Nodes that there have ever been."""
         self.births: dict[int, Birth] = {}
         self.kept: list[int] = []
@@ -57,9 +56,9 @@ class Neat(Trainer):
             raise SettingError(
                 "population", "population is 1, and neat needs 2: the best player and a child."
             )
-        frame = Frame.of(task.network, len(task.inputs), len(task.actions))
+        shape = GraphShape.of(task.network, len(task.inputs), len(task.actions))
         # Few neurons come to have more than eight links.
-        links = task.population * ((frame.inputs + 1) * frame.outputs + 8 * settings.max_neurons)
+        links = task.population * ((shape.inputs + 1) * shape.outputs + 8 * settings.max_neurons)
         if links > MAX_LINKS:
             raise SettingError(
                 "population",
@@ -73,7 +72,7 @@ class Neat(Trainer):
             self.genomes, born_in = self.breed()
             models = {number: models[number] for number in dict.fromkeys(born_in)}
         else:
-            links = genes.first_links(self.frame)
+            links = genes.first_links(self.shape)
             weights = self.task.network.draw(self.rng, self.task.population, len(links))
             self.genomes = [dict(zip(links, row, strict=True)) for row in weights.tolist()]
             models, born_in = {0: self.genomes[0]}, [0] * len(self.genomes)
@@ -81,7 +80,7 @@ class Neat(Trainer):
         self.numbers = self.sorter.sort(
             self.genomes, born_in, models, weight_distance, self.settings.species
         )
-        return Graphs([genes.to_graph(genome, self.frame) for genome in self.genomes])
+        return Graphs([genes.to_graph(genome, self.shape) for genome in self.genomes])
 
     def learn(self, scores: Floats) -> None:
         self.scores = scores
@@ -92,7 +91,7 @@ class Neat(Trainer):
                 self.log(
                     f"species {one.number}: {len(one.members)} players, best "
                     f"{scores[one.members[0]]:,.1f} with "
-                    f"{len(genes.hidden_neurons(best, self.frame))} hidden neurons"
+                    f"{len(genes.hidden_neurons(best, self.shape))} hidden neurons"
                 )
 
     def breed(self) -> tuple[list[Genome], list[int]]:
@@ -123,19 +122,19 @@ class Neat(Trainer):
         return Birth([fitter, other], first, genes.cross(first, self.genomes[other], self.rng))
 
     def mutate(self, child: Genome) -> Genome:
-        settings, frame, rng = self.settings, self.frame, self.rng
+        settings, shape, rng = self.settings, self.shape, self.rng
         size = settings.mutation_size * self.task.network.init_scale
         if rng.random() < settings.mutation_chance:
             child = genes.nudge(child, settings.weights_mutated, size, rng)
         if rng.random() < settings.remove_link:
-            child = genes.remove_link(child, frame, rng)
+            child = genes.remove_link(child, shape, rng)
         if (
             rng.random() < settings.add_neuron
-            and len(genes.hidden_neurons(child, frame)) < settings.max_neurons
+            and len(genes.hidden_neurons(child, shape)) < settings.max_neurons
         ):
             child = genes.add_neuron(child, self.number_neuron, rng)
         if rng.random() < settings.add_link:
-            child = genes.add_link(child, frame, size, rng)
+            child = genes.add_link(child, shape, size, rng)
         return child
 
     def number_neuron(self, split: Link) -> int:
@@ -169,7 +168,7 @@ class Neat(Trainer):
         # Damage must show now, while an earlier checkpoint can still be taken.
         for species in self.species:
             for member in species.members:
-                genes.to_graph(self.genomes[member], self.frame)
+                genes.to_graph(self.genomes[member], self.shape)
 
     def colours(self) -> NDArray[np.uint8]:
         return distinct_colours(self.numbers)

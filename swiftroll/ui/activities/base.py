@@ -7,7 +7,8 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from swiftroll import registry
-from swiftroll.engine.game import Command, GameSetup
+from swiftroll.engine.game import Command
+from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.scene import Scene
 from swiftroll.ui.hands import Hands
 from swiftroll.ui.messages import Messages
@@ -68,7 +69,7 @@ class Activity(ABC):
 
     def command(self, command: Command) -> None:
         episode, course = self.show.episode, self.show.course
-        episode.game.command(course, command)
+        episode.command(course, command)
         self.show.commands.append((episode.frame, course, command))
 
     @property

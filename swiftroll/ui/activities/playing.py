@@ -6,10 +6,10 @@ from time import perf_counter
 
 import numpy as np
 
-from swiftroll.engine.champion import Champion
-from swiftroll.engine.episode import Episode
 from swiftroll.engine.figures import figure
-from swiftroll.engine.policy import Policy
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.policy import Policy, frozen
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.scene import YELLOW
 from swiftroll.store import bests
 from swiftroll.ui.activities import watching
@@ -24,11 +24,11 @@ AGAIN = ("Enter: go again", "M: stop playing")
 def among_ghosts(source: Show, population: Policy) -> Callable[[], Show]:
     """Deals the course on stage from its start, with the person beside the population."""
     rows = np.append(np.arange(min(len(population), MAX_GHOSTS)), 0)
-    policy = population.frozen().select(rows)
+    policy = frozen(population).select(rows)
     seed = source.episode.seeds[source.course]
 
     def deal() -> Show:
-        episode = Episode(source.episode.setup, policy, [seed], training=True)
+        episode = Episode(source.episode.setup, policy, [seed])
         return Show(episode, source.colours[rows], source.veterans[rows], human=len(rows) - 1)
 
     return deal

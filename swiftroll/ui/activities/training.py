@@ -5,7 +5,8 @@ from collections.abc import Callable
 from time import perf_counter
 
 from swiftroll.engine.game import Command
-from swiftroll.engine.run import Run
+from swiftroll.engine.runs.run import Run
+from swiftroll.engine.trainer import colours_of, veterans_of
 from swiftroll.store.archive import Archive, differs_from_record
 from swiftroll.ui.activities.base import Activity, Banner, Room, new_scene
 from swiftroll.ui.show import Show
@@ -16,8 +17,8 @@ JUDGING_SHARE = 0.85
 
 
 def _show_of(run: Run) -> Show:
-    episode = run.episode
-    return Show(episode, run.trainer.colours(), run.trainer.veterans(), run.commands)
+    episode = run.begin().episode
+    return Show(episode, colours_of(run.trainer), veterans_of(run.trainer), run.training.commands)
 
 
 class Training(Activity):
@@ -39,7 +40,7 @@ class Training(Activity):
             self._hurry_from, self._hurry_to = self.generation, self.generation + 1
 
     def play_frame(self) -> None:
-        self.run.play()
+        self.run.play_frame()
 
     def command(self, command: Command) -> None:
         if not self.run.replaying:
@@ -52,8 +53,8 @@ class Training(Activity):
         super().advance(seconds, deadline)
 
     def spare_time(self, deadline: float) -> None:
-        while self.run.judging:
-            self.run.judge()
+        while self.run.validating:
+            self.run.validate(deadline - perf_counter())
             if perf_counter() > deadline:
                 break
 
@@ -64,7 +65,7 @@ class Training(Activity):
         leisurely = not self.hurrying and self.room.pace.speed in ("1×", "Auto")
         if leisurely and held < VERDICT_SECONDS and super().banner():
             return False
-        self.run.play()
+        self.run.play(seconds=0.002)
         if self.run.generation != self.generation:
             self._open_generation()
         return True

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from swiftroll.engine.champion import Champion, team_scores
-from swiftroll.engine.courses import PUBLIC_COURSES
 from swiftroll.engine.figures import figure
+from swiftroll.engine.playing.courses import PUBLIC_COURSES
+from swiftroll.engine.runs.champion import Champion, team_scores
 from swiftroll.ui.activities.base import Activity, Banner, Room
 from swiftroll.ui.show import Show
 

@@ -1,4 +1,4 @@
-"""The followed player's senses, its network or table, and the action that comes of them."""
+"""The followed player's observations, its network or table, and the action that comes of them."""
 
 import math
 from functools import partial
@@ -9,7 +9,7 @@ import numpy as np
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
-from swiftroll.engine.policy import Diagram, Heatmap, Policy, Turn
+from swiftroll.engine.policy import Diagram, Heatmap, Policy, Turn, explanation, frozen
 from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE, YELLOW
 from swiftroll.ui import blinding, theme
 from swiftroll.ui.layout import Box
@@ -68,16 +68,16 @@ class Brain(Panel):
             pen.text("This player is out.", *box.centre, TEXT, MUTED, align="center")
             return
         box = box.inset(0, 0, 0, FOOTER)
-        senses = episode.senses[:, row, show.course]
+        observations = episode.observations[:, row, show.course]
         names = [sense.name for sense in episode.game.inputs]
         along = self._along if self._along is not None and self._along < len(names) else None
         margin = min(max(pen.width_of(name, SMALL) for name in names), box.width / 4) + VALUE_WIDTH
         labels, rest = box._replace(width=margin), box.inset(margin + 4, 0, 0, 0)
-        reasons = episode.policy.explain(row, senses, along)
+        reasons = explanation(episode.policy, row, observations, along)
         pitch = min(box.height / len(names), 22 if isinstance(reasons, Heatmap) else 46)
-        self._senses(pen, labels, names, senses, pitch)
+        self._senses(pen, labels, names, observations, pitch)
         if isinstance(reasons, Diagram):
-            self._network(pen, rest, reasons, row, senses)
+            self._network(pen, rest, reasons, row, observations)
         elif isinstance(reasons, Heatmap):
             rest = rest.inset(12, 0, 0, 0)
             draw_heatmap(pen, rest, reasons, episode.game.actions, names)
@@ -91,16 +91,21 @@ class Brain(Panel):
         """Look along the next input that the table uses."""
         episode = self._show.visible
         row = episode.row_of(self._show.focus) or 0
-        senses, count = episode.senses[:, row, self._show.course], len(episode.senses)
-        now = episode.policy.explain(row, senses, self._along and self._along % count)
+        observations, count = (
+            episode.observations[:, row, self._show.course],
+            len(episode.observations),
+        )
+        now = explanation(episode.policy, row, observations, self._along and self._along % count)
         for step in range(1, count) if isinstance(now, Heatmap) else ():
             wanted = (cast(Heatmap, now).input + step) % count
-            there = cast(Heatmap, episode.policy.explain(row, senses, wanted))
+            there = cast(Heatmap, explanation(episode.policy, row, observations, wanted))
             if there.input == wanted and len(there.centres) > 1:
                 self._along = wanted
                 return
 
-    def _senses(self, pen: Pen, box: Box, names: list[str], senses: Floats, pitch: float) -> None:
+    def _senses(
+        self, pen: Pen, box: Box, names: list[str], observations: Floats, pitch: float
+    ) -> None:
         test = self.bench.blinding
         for index in range(0, len(names), math.ceil(12.5 / pitch)):
             y = box.centre[1] + (index - (len(names) - 1) / 2) * pitch
@@ -111,7 +116,7 @@ class Brain(Panel):
             pen.fitted(
                 names[index], box.x, y, box.width - VALUE_WIDTH + 1, ORANGE if blind else MUTED
             )
-            value = float(senses[index])
+            value = float(observations[index])
             text = f"{value:+.2f}" if abs(value) < 9.99 else f"{max(-9999, min(value, 9999)):+.0f}"
             pen.text(text, box.right, y, SMALL, INK, align="right")
             if blind:
@@ -119,19 +124,21 @@ class Brain(Panel):
             tip = "Click to score this player without this sense (I). Training is not affected."
             pen.hits.append(Hit(names[index], line, tip, partial(self.bench.blind, index)))
 
-    def _network(self, pen: Pen, box: Box, diagram: Diagram, row: int, senses: Floats) -> None:
+    def _network(
+        self, pen: Pen, box: Box, diagram: Diagram, row: int, observations: Floats
+    ) -> None:
         show, episode = self._show, self._show.visible
         actions = episode.game.actions
         width = min(max(pen.button_width(action) for action in actions), box.width / 3)
         key = show, show.focus, box, pen.scale
         if not self._wiring or self._wiring[0] != key:
             wiring = Wiring(diagram, box.inset(0, 0, width + 8, 0), pen)
-            self._wiring = key, wiring, episode.policy.frozen().select(np.array([row]))
+            self._wiring = key, wiring, frozen(episode.policy).select(np.array([row]))
         _, wiring, alone = self._wiring
         wiring.draw(pen, diagram.values)
         seeds = [episode.seeds[show.course]]
-        turn = SimpleNamespace(frame=episode.frame, seeds=seeds, deciding=None, training=False)
-        chosen = int(alone.act(senses[:, None, None], cast(Turn, turn))[0, 0])
+        turn = SimpleNamespace(frame=episode.frame, seeds=seeds, deciding=None)
+        chosen = int(alone.act(observations[:, None, None], cast(Turn, turn))[0, 0])
         listed = list(range(len(actions))) if len(actions) * 20 <= box.height else [chosen]
         pitch = min(box.height / len(listed), 34)
         for place, action in enumerate(listed):

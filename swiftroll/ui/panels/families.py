@@ -3,8 +3,9 @@
 import numpy as np
 import pygame
 
+from swiftroll.engine.heredity import Family
 from swiftroll.engine.scene import BLUE, INK, ORANGE, Colour
-from swiftroll.engine.trainer import Ancestry, Family
+from swiftroll.engine.trainer import Ancestry, ancestry_of, families_of
 from swiftroll.ui import theme
 from swiftroll.ui.activities.training import Training
 from swiftroll.ui.layout import Box
@@ -36,7 +37,7 @@ class Families(Panel):
 
     def _families_now(self) -> list[Family]:
         if self._now[0] is not self._training.show:
-            self._now = self._training.show, self._training.run.trainer.families()
+            self._now = self._training.show, families_of(self._training.run.trainer)
         return self._now[1]
 
     def stamp(self) -> object:
@@ -44,7 +45,7 @@ class Families(Panel):
         return training.show, training.show.focus, len(training.run.history)
 
     def caption(self, pen: Pen, box: Box) -> None:
-        word = self._training.run.trainer.family_word
+        word = getattr(self._training.run.trainer, "family_word", "line of descent")
         text = pen.first_that_fits(box.width, f"share of each {word}", f"by {word}")
         pen.fitted(text, box.x, box.centre[1], box.width)
 
@@ -92,7 +93,7 @@ class Families(Panel):
     def _genes(self, pen: Pen, box: Box) -> None:
         training = self._training
         player = training.show.focus
-        ancestry = training.run.trainer.ancestry(player)
+        ancestry = ancestry_of(training.run.trainer, player)
         name = training.scene.player_name(player)
         words, strip = box._replace(height=16), box.inset(0, 20, 0, 0)
         if ancestry is None:

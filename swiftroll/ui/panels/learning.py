@@ -5,7 +5,7 @@ import numpy as np
 from swiftroll.config.writer import describe
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
-from swiftroll.engine.history import Generation
+from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
 from swiftroll.store.record import Origin
 from swiftroll.ui import theme
@@ -43,7 +43,9 @@ class Learning(Panel):
         """The generation of an edit that is not on the record yet."""
         assert self.bench.project
         run = self.bench.project.saved.run
-        return run.generation + 1 if run.pending else run.generation if run.edited else None
+        return (
+            run.generation + 1 if run.pending else run.generation if run.training.edited else None
+        )
 
     def caption(self, pen: Pen, box: Box) -> None:
         entries = list(SERIES.items())

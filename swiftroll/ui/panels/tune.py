@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from swiftroll.config.writer import format_value
-from swiftroll.engine.config import Config
+from swiftroll.engine.runs.config import Config
 from swiftroll.engine.scene import BLUE, INK, MUTED, YELLOW
 from swiftroll.engine.settings import Spec
 from swiftroll.ui import theme

@@ -17,7 +17,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import IO, Any, ParamSpec, Self, TypeVar
 
-from swiftroll.engine.blas import ONE_THREAD
+from swiftroll.engine.playing.blas import ONE_THREAD
 from swiftroll.errors import UserError
 
 P = ParamSpec("P")

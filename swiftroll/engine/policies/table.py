@@ -1,14 +1,18 @@
-"""Tables of action values: the senses are sorted into bins, and each mix of bins is a state."""
+"""Tables of action values: each input is sorted into bins, and each mix of bins is a state."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from swiftroll.engine import noise
 from swiftroll.engine.arrays import Data, Floats, Ints
+from swiftroll.engine.compiler.jit import compiled, part
+from swiftroll.engine.policies import brains
+from swiftroll.engine.policies.actor import Actor
+from swiftroll.engine.policies.brains import Block, is_deciding
 from swiftroll.engine.policy import Heatmap, Policy, Turn, Twin, read_array
 
 MAX_TABLE = 1_000_000
@@ -24,36 +28,82 @@ class Grid:
         self.high = np.array(high, np.float32)
         self.states = math.prod(bins)
         self.strides = np.array([math.prod(bins[index + 1 :]) for index in range(len(bins))])
-        self._used = np.flatnonzero(np.array(bins) > 1)
-        used = self._used[:, None]
-        self._last = np.array(bins, np.float32)[used] - 1
-        self._low = self.low[used]
-        self._scale = self._last / (self.high - self.low)[used]
-        # Sums of whole numbers this small are exact in float32, in whatever order.
-        self._strides = self.strides[self._used].astype(np.float32)
+        last = np.array(bins, np.float32) - 1
+        self.axes = np.array(
+            [self.low, last / (self.high - self.low), last, self.strides], np.float32
+        )
+        """For `state_of`. Strides are whole numbers small enough to be exact."""
 
-    def state(self, senses: Floats) -> Ints:
-        """(inputs, ...) senses to (...) state numbers."""
-        marks = senses.reshape(len(senses), -1)[self._used] - self._low
-        marks *= self._scale
-        np.rint(marks, out=marks)
-        np.maximum(marks, 0, out=marks)
-        np.minimum(marks, self._last, out=marks)
-        states: Ints = self._strides.dot(marks).astype(np.intp)
-        return states.reshape(senses.shape[1:])
+    def state(self, observations: Floats) -> Ints:
+        """(inputs, ...) observations to (...) state numbers."""
+        given = np.ascontiguousarray(observations, np.float32).reshape(len(observations), -1)
+        states = np.empty(given.shape[1], np.intp)
+        _states(self.axes, given, states)
+        return states.reshape(observations.shape[1:])
 
     def marks(self, sense: int) -> Floats:
         low, high, count = float(self.low[sense]), float(self.high[sense]), self.bins[sense]
         return np.linspace(low, high, count) if count > 1 else np.array([(low + high) / 2])
 
 
-def best_action(values: Floats, luck: Floats) -> Ints:
-    """The action of highest value, along the first axis. Among equals, the luckiest.
+@part
+def state_of(axes: Floats, observations: Floats, lane: int) -> int:
+    """The state of one column of (inputs, lanes) observations."""
+    state = np.float32(0)
+    for at in range(len(observations)):
+        low, scale, last, stride = axes[0, at], axes[1, at], axes[2, at], axes[3, at]
+        if last:
+            mark = np.rint((observations[at, lane] - low) * scale)
+            state += min(max(mark, np.float32(0)), last) * stride
+    return int(state)
+
+
+@compiled
+def _states(axes: Floats, observations: Floats, states: Ints) -> None:
+    for lane in range(len(states)):
+        states[lane] = state_of(axes, observations, lane)
+
+
+@part
+def best_action(values: Floats, luck: Floats) -> int:
+    """The action of highest value. Among equals, the one with the most luck.
 
     A plain argmax would always take the first of them, and pass that habit off as learning.
     """
-    actions: Ints = np.where(values == values.max(axis=0), luck, -1).argmax(axis=0)
-    return actions
+    best = 0
+    for action in range(1, len(values)):
+        ahead = values[action] > values[best]
+        if ahead or (values[action] == values[best] and luck[action] > luck[best]):
+            best = action
+    return best
+
+
+class Lookups(NamedTuple):
+    """`Tables`, for compiled code."""
+
+    axes: Floats
+    q: Floats
+    owners: Ints
+
+    @property
+    def scratch_size(self) -> int:
+        return 2 * len(self.q)
+
+
+@brains.act.register(Lookups)
+def _look_up(brains: Any, block: Block, observations: Floats, status: Ints, actions: Ints) -> None:
+    luck = block.scratch.view(np.float64)
+    for lane in range(len(actions)):
+        if is_deciding(status[lane]):
+            # Ties are broken by the course and the frame, so that a champion repeats its score.
+            for action in range(len(brains.q)):
+                key = noise.scramble(noise.key_of(block.courses[lane], action), 0)
+                luck[action] = noise.uniform(key, block.frames[lane])
+            table, state = (
+                brains.owners[block.players[lane]],
+                state_of(brains.axes, observations, lane),
+            )
+            actions[lane] = best_action(brains.q[:, table, state], luck)
 
 
 class Tables(Policy):
@@ -65,32 +115,26 @@ class Tables(Policy):
         self.grid = grid
         self.q = q
         self.owners = owners
-        self._keys: tuple[Sequence[int], noise.Keys] | None = None
 
     def __len__(self) -> int:
         return len(self.owners)
 
-    def values(self, senses: Floats) -> Floats:
-        """Each action's value in the present state: (actions, players, courses)."""
-        cells = self.grid.state(senses) + self.grid.states * self.owners[:, None]
-        return self.q.reshape(len(self.q), -1).take(cells, axis=1)
+    def act(self, observations: Floats, turn: Turn) -> Ints:
+        actor = Actor(self.brains(side_by_side=False), len(self), turn.seeds)
+        return actor.act(observations, np.ones(observations.shape[1:], bool), turn.frame)
 
-    def act(self, senses: Floats, turn: Turn) -> Ints:
-        # Ties are broken by the course and the frame, so that a champion repeats its score.
-        if self._keys is None or self._keys[0] is not turn.seeds:
-            keys = noise.scramble(noise.keys_of(turn.seeds, len(self.q)), 0)
-            self._keys = turn.seeds, keys.T[:, None].copy()
-        return best_action(self.values(senses), noise.uniform(self._keys[1], turn.frame))
+    def brains(self, *, side_by_side: bool) -> Lookups:
+        return Lookups(self.grid.axes, np.ascontiguousarray(self.q), self.owners)
 
     def select(self, rows: Ints) -> Self:
         kept, owners = np.unique(self.owners[rows], return_inverse=True)
         q = self.q if len(kept) == self.q.shape[1] else self.q.take(kept, axis=1)
         return type(self)(self.grid, q, owners)
 
-    def explain(self, row: int, senses: Floats, along: int | None) -> Heatmap:
+    def explain(self, row: int, observation: Floats, along: int | None) -> Heatmap:
         grid = self.grid
         along = int(np.argmax(grid.bins)) if along is None else along
-        state, stride = int(grid.state(senses)), int(grid.strides[along])
+        state, stride = int(grid.state(observation)), int(grid.strides[along])
         current = state // stride % grid.bins[along]
         states = state + stride * (np.arange(grid.bins[along]) - current)
         table = self.q[:, self.owners[row]]

@@ -16,9 +16,16 @@ from typing import Any, Self
 import numpy as np
 
 from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.kernel import Kernel, Pass
 from swiftroll.engine.network import NetworkSettings
-from swiftroll.engine.neurons import ACTIVATE, output_count, read_action
+from swiftroll.engine.policies.brains import Stage, layered_brains
+from swiftroll.engine.policies.neurons import (
+    ACTIVATE,
+    output_count,
+    read_action,
+    sigmoid,
+    weighted_sums,
+    with_bias,
+)
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
 
 STAGE = 4
@@ -26,7 +33,7 @@ MAX_HIDDEN = 100
 
 
 @dataclass(frozen=True)
-class Frame:
+class GraphShape:
     """What all graphs of a population share."""
 
     inputs: int
@@ -51,7 +58,7 @@ class Graph:
     A link leads from a lower number to a higher one, and never out of an output.
     """
 
-    frame: Frame
+    shape: GraphShape
     biases: Floats
     """One for each hidden neuron and output."""
     sources: Ints
@@ -60,37 +67,37 @@ class Graph:
 
     @property
     def hidden(self) -> int:
-        return len(self.biases) - self.frame.outputs
+        return len(self.biases) - self.shape.outputs
 
     def feeders(self) -> list[list[int]]:
         """The nodes that each hidden neuron reads."""
         feeders: list[list[int]] = [[] for _ in self.biases]
         for source, target in zip(self.sources.tolist(), self.targets.tolist(), strict=True):
-            feeders[target - self.frame.inputs].append(source)
+            feeders[target - self.shape.inputs].append(source)
         return feeders[: self.hidden]
 
     @cached_property
     def layout(self) -> tuple[Ints, Ints, Floats]:
         """The row of values that holds each node, and every weight's (row, column) and value."""
-        frame = self.frame
-        stages, rows = [-1] * frame.inputs, list(range(frame.inputs))
+        shape = self.shape
+        stages, rows = [-1] * shape.inputs, list(range(shape.inputs))
         taken: Counter[int] = Counter()
         for feeders in self.feeders():
             stage = 1 + max((stages[node] for node in feeders), default=-1)
             while taken[stage] == STAGE:
                 stage += 1
             stages.append(stage)
-            rows.append(frame.start(stage) + taken[stage])
+            rows.append(shape.start(stage) + taken[stage])
             taken[stage] += 1
-        sums = frame.start(max(stages) + 1) + STAGE
-        places = np.array([*rows, *range(sums, sums + frame.outputs)])
-        cells = np.full((2, len(self.weights) + len(self.biases)), frame.inputs)
-        cells[0] = np.concatenate([places[self.targets], places[frame.inputs :]])
+        sums = shape.start(max(stages) + 1) + STAGE
+        places = np.array([*rows, *range(sums, sums + shape.outputs)])
+        cells = np.full((2, len(self.weights) + len(self.biases)), shape.inputs)
+        cells[0] = np.concatenate([places[self.targets], places[shape.inputs :]])
         cells[1, : len(self.weights)] = places[self.sources]
         return places, cells, np.concatenate([self.weights, self.biases])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (self.frame, self.biases, self.sources, self.targets, self.weights)
+        return Graph, (self.shape, self.biases, self.sources, self.targets, self.weights)
 
 
 class Graphs(Policy):
@@ -98,52 +105,61 @@ class Graphs(Policy):
 
     kind = "graph"
 
-    def __init__(self, graphs: Sequence[Graph], matrices: list[Floats] | None = None) -> None:
+    def __init__(self, graphs: Sequence[Graph]) -> None:
         self.graphs = graphs
-        self.frame = graphs[0].frame
-        self._matrices = matrices
-        self._pass: GraphPass | None = None
+        self.shape = graphs[0].shape
 
     def __len__(self) -> int:
         return len(self.graphs)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_pass": None, "_matrices": None}
+    @cached_property
+    def matrices(self) -> list[Floats]:
+        return stage_matrices(self.graphs)
 
-    def sums(self, senses: Floats, standard: bool = True) -> Floats:
-        """(inputs, players, courses) to the output neurons' sums, (outputs, players, courses)."""
-        if self._pass is None or self._pass.serves != (senses.shape[2], standard):
-            self._matrices = self._matrices or stage_matrices(self.graphs)
-            self._pass = GraphPass(self.frame, self._matrices, senses.shape[2], standard)
-        return self._pass(senses)
+    def forward(self, observations: Floats) -> Floats:
+        """Every row of values, with the outputs' sums last: (rows, players, courses)."""
+        values = with_bias(observations)
+        for matrix in self.matrices:
+            sums = weighted_sums(matrix, values)
+            neurons = ACTIVATE[self.shape.activation](sums[:STAGE])
+            values = np.concatenate([values, neurons, sums[STAGE:]])
+        return values
 
-    def act(self, senses: Floats, turn: Turn) -> Ints:
-        return read_action(self.frame.readout, self.sums(senses, not turn.training))
+    def act(self, observations: Floats, turn: Turn) -> Ints:
+        return read_action(self.shape.readout, self.forward(observations)[-self.shape.outputs :])
+
+    def brains(self, *, side_by_side: bool) -> object:
+        shape = self.shape
+        starts = map(shape.start, range(len(self.matrices)))
+        stages = [Stage(0, start, start, STAGE + shape.outputs, STAGE) for start in starts]
+        form = stages, shape.outputs, shape.activation, shape.readout
+        return layered_brains(self.matrices, *form, side_by_side=side_by_side)
 
     def select(self, rows: Ints) -> Self:
         chosen = copy.copy(self)
         chosen.graphs = [self.graphs[row] for row in rows.tolist()]
-        needed = (self._matrices or [])[: max(map(_stage_count, chosen.graphs))]
-        chosen._matrices = [matrix[rows] for matrix in needed]
+        if "matrices" in vars(self):
+            needed = self.matrices[: max(map(_stage_count, chosen.graphs))]
+            chosen.matrices = [matrix[rows] for matrix in needed]
         return chosen
 
-    def explain(self, row: int, senses: Floats, along: int | None) -> Diagram:
-        graph, frame = self.graphs[row], self.frame
-        single = GraphPass(frame, stage_matrices([graph]), 1, standard=True)
-        ACTIVATE["sigmoid"](single(senses[:, None, None]))
-        columns = [0] * frame.inputs
+    def explain(self, row: int, observation: Floats, along: int | None) -> Diagram:
+        graph, shape = self.graphs[row], self.shape
+        rows = self.select(np.array([row])).forward(observation[:, None, None])[:, 0, 0]
+        rows[-shape.outputs :] = sigmoid(rows[-shape.outputs :])
+        columns = [0] * shape.inputs
         for feeders in graph.feeders():
             columns.append(1 + max((columns[node] for node in feeders), default=0))
-        columns += [max(columns) + 1] * frame.outputs
-        values = single.values[graph.layout[0], 0, 0]
+        columns += [max(columns) + 1] * shape.outputs
+        values = rows[graph.layout[0]]
         return Diagram(np.array(columns), values, graph.sources, graph.targets, graph.weights)
 
     def to_data(self) -> Data:
         graph = self.graphs[0]
         return {
             "hidden": graph.hidden,
-            "activation": self.frame.activation,
-            "readout": self.frame.readout,
+            "activation": self.shape.activation,
+            "readout": self.shape.readout,
             "biases": graph.biases,
             "sources": graph.sources,
             "targets": graph.targets,
@@ -153,10 +169,10 @@ class Graphs(Policy):
     @classmethod
     def from_data(cls, data: Data, inputs: int, actions: int) -> Self:
         settings = NetworkSettings.read({key: data[key] for key in ("activation", "readout")})
-        frame, hidden = Frame.of(settings, inputs, actions), data["hidden"]
+        shape, hidden = GraphShape.of(settings, inputs, actions), data["hidden"]
         if type(hidden) is not int or not 0 <= hidden <= MAX_HIDDEN:
             raise ValueError(f"hidden must be a whole number from 0 to {MAX_HIDDEN}")
-        biases = read_array("biases", data["biases"], (hidden + frame.outputs,))
+        biases = read_array("biases", data["biases"], (hidden + shape.outputs,))
         sources, targets, weights = (
             read_array(name, data[name], (len(data["weights"]),))
             for name in ("sources", "targets", "weights")
@@ -167,45 +183,30 @@ class Graphs(Policy):
             raise ValueError("a link must lead from an input or hidden neuron to a later neuron")
         if len(set(zip(sources.tolist(), targets.tolist(), strict=True))) < len(weights):
             raise ValueError("a link is given twice")
-        return cls([Graph(frame, biases, sources.astype(int), targets.astype(int), weights)])
+        return cls([Graph(shape, biases, sources.astype(int), targets.astype(int), weights)])
 
 
 def _stage_count(graph: Graph) -> int:
-    frame = graph.frame
-    return (int(graph.layout[0][-1]) - frame.inputs) // (STAGE + frame.outputs)
+    shape = graph.shape
+    return (int(graph.layout[0][-1]) - shape.inputs) // (STAGE + shape.outputs)
 
 
 def stage_matrices(graphs: Sequence[Graph]) -> list[Floats]:
     """For each stage, (players, its rows, all the rows before it)."""
-    frame = graphs[0].frame
+    shape = graphs[0].shape
     counts = np.array([_stage_count(graph) for graph in graphs])
     _, cells, values = zip(*(graph.layout for graph in graphs), strict=True)
     players = np.repeat(np.arange(len(graphs)), [len(part) for part in values])
     (rows, columns), weights = np.concatenate(cells, axis=1), np.concatenate(values)
-    outputs = np.arange(frame.outputs)
+    outputs = np.arange(shape.outputs)
     matrices: list[Floats] = []
     for stage in range(counts.max()):
-        start = frame.start(stage)
-        matrix = np.zeros((len(graphs), STAGE + frame.outputs, start), np.float32)
-        here = (start <= rows) & (rows < frame.start(stage + 1))
+        start = shape.start(stage)
+        matrix = np.zeros((len(graphs), STAGE + shape.outputs, start), np.float32)
+        here = (start <= rows) & (rows < shape.start(stage + 1))
         matrix[players[here], rows[here] - start, columns[here]] = weights[here]
         # Whoever is finished hands its sums on.
         finished = np.flatnonzero(counts <= stage)[:, None]
-        matrix[finished, STAGE + outputs, start - frame.outputs + outputs] = 1
+        matrix[finished, STAGE + outputs, start - shape.outputs + outputs] = 1
         matrices.append(matrix)
     return matrices
-
-
-class GraphPass(Pass):
-    """All values lie in one array, and each stage reads every row before its own."""
-
-    def __init__(self, frame: Frame, matrices: list[Floats], courses: int, standard: bool) -> None:
-        kernel = Kernel(len(matrices[0]), courses, standard)
-        values = self.values = kernel.ones(frame.start(len(matrices)))
-        steps = []
-        for stage, matrix in enumerate(matrices):
-            start, end = frame.start(stage), frame.start(stage + 1)
-            multiply = kernel.product(matrix, values[:start], values[start:end])
-            steps.append((multiply, values[start : start + STAGE]))
-        activate = ACTIVATE[frame.activation]
-        super().__init__(kernel, steps, activate, values[: frame.inputs], values[-frame.outputs :])

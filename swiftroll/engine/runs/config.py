@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from swiftroll.engine.game import Game, GameSetup
 from swiftroll.engine.network import NetworkSettings
-from swiftroll.engine.neurons import output_count
+from swiftroll.engine.playing.setup import GameSetup, GameType
+from swiftroll.engine.policies.neurons import output_count
 from swiftroll.engine.settings import Settings, Spec, setting
-from swiftroll.engine.trainer import Task, Trainer
+from swiftroll.engine.trainer import ChecksSettings, Task, Trainer
 from swiftroll.errors import SettingError
 
 MAX_PLAYS = 2_000_000
@@ -52,6 +52,9 @@ class General(Settings):
         0, "The generation from which `change` applies. 0 is never.", 0, 1_000_000
     )
     change: str = setting("", "A planned edit: KEY=VALUE pairs, with spaces between them.")
+    compile: bool = setting(
+        True, "Compile the game where that is possible. The results are the same either way."
+    )
     music: str = setting("", "An OGG, MP3 or WAV file for the window to play in place of its own.")
 
     def model_post_init(self, context: Any) -> None:
@@ -60,7 +63,7 @@ class General(Settings):
 
 
 def section_models(
-    game: type[Game], trainers: Mapping[str, type[Trainer]]
+    game: GameType, trainers: Mapping[str, type[Trainer]]
 ) -> dict[str, type[Settings]]:
     """The model behind each prefix of a dotted key, in the order of a config file."""
     options = {f"{name}.": trainer.Options for name, trainer in trainers.items()}
@@ -77,13 +80,13 @@ def specs_of(models: Mapping[str, type[Settings]]) -> dict[str, Spec]:
 
 @dataclass(frozen=True)
 class Config:
-    game_type: type[Game]
+    game_type: GameType
     trainer_types: Mapping[str, type[Trainer]]
     sections: Mapping[str, Any]
 
     @classmethod
     def build(
-        cls, game: type[Game], trainers: Mapping[str, type[Trainer]], values: Mapping[str, object]
+        cls, game: GameType, trainers: Mapping[str, type[Trainer]], values: Mapping[str, object]
     ) -> Self:
         """From values by dotted key. What is left out takes its model's default."""
         models = section_models(game, trainers)
@@ -115,7 +118,18 @@ class Config:
     @cached_property
     def setup(self) -> GameSetup:
         general = self.general
-        return GameSetup(general.game, self.game_type, self.sections["rules."], general.max_frames)
+        return GameSetup(
+            general.game,
+            self.game_type,
+            self.sections["rules."],
+            general.max_frames,
+            general.compile,
+        )
+
+    @cached_property
+    def exam(self) -> GameSetup:
+        """The game in which the champion is chosen."""
+        return self.setup.for_exam()
 
     @cached_property
     def task(self) -> Task:
@@ -185,7 +199,8 @@ class Config:
             )
         if self.trainer_type.uses_network:
             self._check_network(plays)
-        self.trainer_type.check(self.trainer_settings, self.task)
+        if isinstance(self.trainer_type, ChecksSettings):
+            self.trainer_type.check(self.trainer_settings, self.task)
         if general.change:
             planned = self.planned_change
             try:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from swiftroll.engine.arrays import Data
 from swiftroll.engine.game import Command
-from swiftroll.engine.trainer import Family
+from swiftroll.engine.heredity import Family
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.config import Config
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +34,14 @@ class Generation:
     @property
     def results(self) -> tuple[float, ...]:
         return self.best, self.median, self.mean, self.unseen, self.champion, self.steps
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A run between two generations: all that it takes to carry on exactly."""
+
+    generation: int
+    config: Config
+    rng: Data
+    trainer: Data
+    champion: Champion | None

@@ -9,12 +9,12 @@ from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Outcome
 
 
-class Experience(NamedTuple):
+class Transitions(NamedTuple):
     """The decisions that played out in one frame. The last axis has one entry for each."""
 
     players: Ints
     before: Floats
-    """(inputs, decisions)"""
+    """The observation that it was made on: (inputs, decisions)."""
     actions: Ints
     rewards: Floats
     """All that was earned between this decision and the next."""
@@ -26,36 +26,40 @@ class Experience(NamedTuple):
 class Recorder:
     """Holds each player's open decision until it must decide again, or dies."""
 
-    def __init__(self, senses: Floats, learn: Callable[[Experience], None]) -> None:
+    def __init__(self, observations: Floats, learn: Callable[[Transitions], None]) -> None:
         self._learn = learn
-        self._before = np.zeros_like(senses)
-        self._actions = np.zeros(senses.shape[1:], np.intp)
-        self._earned = np.zeros(senses.shape[1:], np.float32)
-        self._open = np.zeros(senses.shape[1:], bool)
+        self._before = np.zeros_like(observations)
+        self._actions = np.zeros(observations.shape[1:], np.intp)
+        self._earned = np.zeros(observations.shape[1:], np.float32)
+        self._open = np.zeros(observations.shape[1:], bool)
 
-    def decided(self, who: Bools, senses: Floats, actions: Ints) -> None:
-        np.copyto(self._before, senses, where=who)
-        np.copyto(self._actions, actions, where=who)
-        self._earned[who] = 0
+    def decided(self, who: Bools, observations: Floats, actions: Ints) -> None:
+        if np.count_nonzero(self._open):
+            np.copyto(self._before, observations, where=who)
+            np.copyto(self._actions, actions, where=who)
+            self._earned[who] = 0
+        else:
+            # No earlier decision has to be kept, and whole arrays are far quicker to copy.
+            self._before[...], self._actions[...], self._earned[...] = observations, actions, 0
         self._open |= who
 
-    def played(self, outcome: Outcome, senses: Floats, players: Ints) -> None:
+    def played(self, outcome: Outcome, observations: Floats, players: Ints) -> None:
         self._earned += outcome.reward
         if outcome.replaced is not None:
             self.ended(outcome.replaced)
         due: Bools = self._open
         if outcome.deciding is not None:
             due = due & (outcome.deciding | outcome.died)
-        cells = np.flatnonzero(due)
+        (cells,) = due.ravel().nonzero()
         if len(cells):
-            self._open.put(cells, False)
+            self._open ^= due
             self._learn(
-                Experience(
-                    players[cells // due.shape[1]],
-                    self._before.reshape(len(senses), -1).take(cells, axis=1),
+                Transitions(
+                    players.take(cells // due.shape[1]),
+                    self._before.reshape(len(observations), -1).take(cells, axis=1),
                     self._actions.take(cells),
                     self._earned.take(cells),
-                    senses.reshape(len(senses), -1).take(cells, axis=1),
+                    observations.reshape(len(observations), -1).take(cells, axis=1),
                     outcome.died.take(cells),
                 )
             )

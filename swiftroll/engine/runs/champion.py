@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.courses import public_courses
-from swiftroll.engine.episode import Episode
-from swiftroll.engine.game import GameSetup
+from swiftroll.engine.playing.courses import public_courses
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.workers import cores
 from swiftroll.engine.policy import Policy
 from swiftroll.errors import UserError
 
@@ -40,8 +41,8 @@ class Champion:
     code: str = ""
     """The fingerprint of the game's code in which it earned that score, if it is known."""
 
-    def episode(self, seeds: Sequence[int]) -> Episode:
-        return Episode(self.setup, in_teams(self.setup, self.policy), seeds)
+    def episode(self, seeds: Sequence[int], threads: int = 1) -> Episode:
+        return Episode(self.setup, in_teams(self.setup, self.policy), seeds, threads=threads)
 
     def evaluate(self, courses: int = 100, seed: int = 0) -> Floats:
         """Its score on each of the courses numbered from `seed`. No run trains on those."""
@@ -50,5 +51,5 @@ class Champion:
         seeds = public_courses(seed, courses)
         batches = [seeds[start : start + EVAL_BATCH] for start in range(0, courses, EVAL_BATCH)]
         return np.concatenate(
-            [team_scores(self.setup, self.episode(batch).finish())[0] for batch in batches]
+            [team_scores(self.setup, self.episode(batch, cores()).finish())[0] for batch in batches]
         )

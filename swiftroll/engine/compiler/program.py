@@ -1,0 +1,125 @@
+"""One game under one set of rules, translated, with the loop that plays a frame of many worlds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from swiftroll.engine.compiler import kernel
+from swiftroll.engine.compiler.heap import Image, Layout, Misfit, Packer
+from swiftroll.engine.compiler.kinds import (
+    INT,
+    NUMBERS,
+    ListKind,
+    ObjectKind,
+    TupleKind,
+    Unsupported,
+    settled,
+)
+from swiftroll.engine.compiler.translator import Translator
+from swiftroll.engine.compiler.values import Value, load, real
+from swiftroll.engine.plain.seats import Solo, Team
+from swiftroll.engine.plain.sharing import reachable
+
+FIRST_SPARE, MOST_SPARE = 8, 2**16
+
+
+class Program:
+    """Raises Unsupported, with the line, unless the game can be compiled."""
+
+    def __init__(self, samples: Sequence[Any], shared: dict[int, Any]) -> None:
+        """`samples` are started worlds, and `shared` is what all worlds have in common, by id."""
+        self.samples = list(samples)
+        self.shared = shared
+        self.spare = FIRST_SPARE
+        """The room that growing lists are given. It doubles whenever that was too little."""
+        self.translator = translator = Translator()
+        self._seats = Team if hasattr(samples[0], "team_size") else Solo
+        world = translator.kinds.of_class(type(samples[0]))
+        for sample in samples:
+            translator.kinds.of(sample)
+        text = translator.settle(lambda: self._kernel(world))
+        self.layout = Layout(translator, world)
+        self._refuse_shared_changes()
+        self.source = "\n".join([*translator.sources.values(), text])
+
+    def pack(self, worlds: Sequence[Any]) -> Image:
+        """Raises Misfit if they hold other kinds of value than the samples did."""
+        if name := self.translator.changed_constant():
+            raise Unsupported(f"it uses {name}, which has changed since the game was loaded")
+        return Packer(self.layout, self.spare).pack(worlds, self.source)
+
+    def widened(self, worlds: Sequence[Any]) -> "Program":
+        """A program that fits these worlds too."""
+        misfits = []
+        for world in worlds:
+            try:
+                self.pack([world])
+            except Misfit:
+                misfits.append(world)
+        return Program([*self.samples, *misfits], self.shared)
+
+    def _kernel(self, kind: ObjectKind) -> str:
+        translator, seats = self.translator, self._seats
+        world, seat = Value("world", kind), Value("seat", INT)
+        calls: dict[str, Value] = {}
+        for name, arguments in {
+            "give": [world, seat, Value("action", INT)],
+            "tick": [world],
+            **dict.fromkeys(("status", "reward", "observe", "score"), (world, seat)),
+        }.items():
+            with translator.attempt():
+                calls[name] = translator.call(getattr(seats, name), arguments)
+        self._add_fields_that_lead_to_changes()
+        if len(calls) < 6:
+            return ""
+        cell = max(
+            (one.size for one in translator.kinds.objects.values() if one.created), default=0
+        )
+        # Before the pool is empty, since a frame may need several cells.
+        collect = f"if H[W + 2] * 2 < H[W + 1]: collect_garbage(H, W, {cell})"
+        return kernel.TEXT.format(
+            **{
+                name: value.code for name, value in calls.items() if name not in ("reward", "score")
+            },
+            reward=real(calls["reward"]),
+            score=real(calls["score"]),
+            count=f"H[H[world + {kind.offset('_actions')}]]" if seats is Team else 1,
+            collect=collect if cell else "pass",
+            observations="\n".join(" " * 16 + line for line in self._observing(calls["observe"])),
+        )
+
+    def _observing(self, seen: Value) -> list[str]:
+        """The lines that write what `observe` gave. Their sum shows a NaN in any of them."""
+        count, kind = len(self.samples[0].inputs), seen.kind
+        lines = ["total = float32(0)"]
+        if isinstance(kind, ListKind) and kind.dimensions == 1:
+            lines += [f"provided(H[seen] == {count}, 0)", f"for i in range({count}):"]
+            items = {"i": load("seen + 2 + i", kind.item)}
+        else:
+            kinds = kind.items if isinstance(kind, TupleKind) else (kind,)
+            codes = [f"seen[{i}]" for i in range(len(kinds))] if kind not in NUMBERS else ["seen"]
+            items = {str(i): Value(*pair) for i, pair in enumerate(zip(codes, kinds, strict=True))}
+            if len(items) != count:
+                raise Unsupported(f"observe gives {len(items)} numbers for {count} inputs")
+        for place, item in items.items():
+            indent = "    " * (place == "i")
+            lines += [f"{indent}observations[lane + {place} * width] = one = float32({real(item)})"]
+            lines += [f"{indent}total += one"]
+        return [*lines, "finite(total)"]
+
+    def _add_fields_that_lead_to_changes(self) -> None:
+        """An attribute that only drawing reads must still lead to the play's own objects."""
+        kinds = self.translator.kinds
+        changing = {key for key, (_, kind) in kinds.seen.items() if settled(kind).written}  # type: ignore[union-attr]
+        for kind in list(kinds.objects.values()):
+            for sample in list(kind.samples):
+                for name, value in getattr(sample, "__dict__", {}).items():
+                    if name not in kind.fields and changing & reachable([value]).keys():
+                        kinds.field(kind, name)
+
+    def _refuse_shared_changes(self) -> None:
+        constants = reachable(self.translator.constants)
+        for key, (thing, kind) in self.translator.kinds.seen.items():
+            if (key in self.shared or key in constants) and self.layout.changes(settled(kind)):
+                problem = Unsupported(f"it changes a {type(thing).__name__} that all plays share")
+                problem.where = self.translator.where_changed(kind)
+                raise problem

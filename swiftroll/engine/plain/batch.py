@@ -1,0 +1,200 @@
+"""A plain game for a whole population: a world for each play, behind the array `Game`."""
+
+import copy
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from swiftroll.engine.arrays import Bools, Floats, Ints
+from swiftroll.engine.game import Command, Game, Outcome
+from swiftroll.engine.plain.blueprint import blueprint_of
+from swiftroll.engine.plain.compiled import CompiledWorlds, Fault
+from swiftroll.engine.plain.game import TeamGame, World
+from swiftroll.engine.plain.interpreted import InterpretedWorlds
+from swiftroll.engine.plain.lanes import OBSERVE, SCORE, STEP, Lanes, each_changed, empty_lanes
+from swiftroll.engine.plain.seats import DECIDING, DIED, FINISHED, REPLACED, TIMED_OUT
+from swiftroll.errors import UserError
+
+BACKUP_EVERY = 64
+
+
+class Backup(NamedTuple):
+    """What a fault goes back to, and what has been asked of the worlds since."""
+
+    worlds: CompiledWorlds
+    lanes: Lanes
+    tasks: list[tuple[int, Ints]]
+
+
+class PlainBatch(Game):
+    """Players are dealt into arenas, one team to each. World a × courses + c is arena a on course c."""
+
+    def __init__(
+        self, kind: type[World], rules: Any, players: int, seeds: Sequence[int], *, compile: bool
+    ) -> None:
+        super().__init__(rules, players, seeds)
+        self.blueprint = blueprint = blueprint_of(kind, rules)
+        sample = blueprint.sample
+        self.title, self.tick_rate = sample.title, sample.tick_rate
+        self.inputs, self.actions = sample.inputs, sample.actions
+        self._compile = compile
+        self._backup: Backup | None = None
+        self._is_team = issubclass(kind, TeamGame)
+
+    def world(self, player: int, course: int) -> Any:
+        """The world that this row plays in, to read until the next frame."""
+        return self.state.view(player // self.blueprint.seats * len(self.seeds) + course)
+
+    def column(self, name: str, course: int) -> np.ndarray:
+        """One attribute of each arena's world on a course. It is far quicker than `world`."""
+        return self.state.column(name, slice(course, None, len(self.seeds)))
+
+    # Worlds are only started once they are needed: many a batch is just asked for its inputs.
+
+    @cached_property
+    def lanes(self) -> Lanes:
+        self._begin()
+        return self.lanes
+
+    @cached_property
+    def state(self) -> InterpretedWorlds | CompiledWorlds:
+        self._begin()
+        return self.state
+
+    def _begin(self) -> None:
+        blueprint, seats, courses = self.blueprint, self.blueprint.seats, len(self.seeds)
+        arenas = -(-self.players // seats)
+        self.lanes = empty_lanes(len(self.inputs), arenas * seats * courses)
+        self.lanes.status[self.players * courses :] = TIMED_OUT
+        self._find_firsts()
+        # All full arenas start alike. Only the last may have places to spare.
+        teams = [seats] * (self.players >= seats) + [self.players % seats] * (
+            self.players % seats > 0
+        )
+        starts = tuple((int(seed), team) for team in teams for seed in self.seeds)
+        which = np.tile(np.arange(courses), arenas)
+        which[-courses:] += len(starts) - courses
+        if image := self._compile and blueprint.image_of(starts):
+            self.state = CompiledWorlds.of(image, which)
+        else:
+            worlds = [blueprint.start(*starts[index]) for index in which.tolist()]
+            self.state = InterpretedWorlds(blueprint, worlds)
+        self._ask(OBSERVE)
+
+    def _find_firsts(self) -> None:
+        by_seat = np.arange(len(self.lanes.status)).reshape(
+            -1, self.blueprint.seats, len(self.seeds)
+        )
+        self.firsts = by_seat[:, 0].flatten()
+        """Each world's first lane."""
+
+    def by_player(self, values: np.ndarray) -> np.ndarray:
+        """A view of a value for each lane as (players, courses)."""
+        return values.reshape(*values.shape[:-1], -1, len(self.seeds))[..., : self.players, :]
+
+    # The array game
+
+    def observe(self, observations: Floats) -> None:
+        observations[...] = self.by_player(self.lanes.observations)
+
+    def step(self, actions: Ints) -> Outcome:
+        self.lanes.actions[: actions.size] = actions.ravel()
+        self._ask(STEP)
+        return self.outcome()
+
+    def advance(self, actions: Ints) -> Outcome:
+        self.frame += 1
+        return self.step(actions)
+
+    def outcome(self) -> Outcome:
+        status, rewards = self.by_player(self.lanes.status), self.by_player(self.lanes.rewards)
+        if not self._is_team:
+            return Outcome(status == DIED, rewards.copy())
+        flags = (status & flag != 0 for flag in (DIED, TIMED_OUT, DECIDING, REPLACED))
+        return Outcome(next(flags), rewards.copy(), *flags)
+
+    def score(self) -> Floats:
+        return self.scores_of(np.ones((self.players, len(self.seeds)), bool))
+
+    def scores_of(self, wanted: Bools) -> Floats:
+        """As `score`, but only sure to be right where it is wanted."""
+        if not (self.by_player(self.lanes.status)[wanted] & FINISHED).all():
+            self._ask(SCORE)
+        return self.by_player(self.lanes.scores).copy()
+
+    def keep(self, rows: Ints) -> None:
+        """`rows` must hold whole teams."""
+        seats, courses = self.blueprint.seats, np.arange(len(self.seeds))
+        worlds = (rows[::seats, None] // seats * len(courses) + courses).ravel()
+        places = (rows[::seats, None] + np.arange(seats)).ravel()
+        kept = (places[:, None] * len(courses) + courses).ravel()
+        self.state = self.state.select(worlds)
+        self.lanes = each_changed(self.lanes, lambda values: values.take(kept, axis=-1))
+        self.players, self._backup = len(rows), None
+        self._find_firsts()
+
+    def copy(self) -> Self:
+        state, twin = self.state.copy(), copy.copy(self)
+        twin.state, twin.lanes, twin._backup = state, _copied(self.lanes), None
+        return twin
+
+    def command(self, course: int, command: Command) -> None:
+        """A command's second item is the arena that it is for. It always runs as Python."""
+        arena, courses = command[1] if len(command) > 1 else None, len(self.seeds)
+        state = self.state
+        index = arena * courses + course if type(arena) is int else -1
+        if not (0 <= course < courses and 0 <= index < len(self.firsts)):
+            raise UserError(f"The command {command!r:.60} names no arena of this round.")
+        worlds: list[Any] = state.unpack() if isinstance(state, CompiledWorlds) else state.worlds
+        if not hasattr(worlds[index], "command"):
+            raise UserError(f"{self.title} takes no commands.")
+        # Unpacked worlds still share what compiled code never changes.
+        worlds[index] = copy.deepcopy(worlds[index], dict(self.blueprint.shared))
+        worlds[index].command(command)
+        self._adopt(worlds, compile=isinstance(state, CompiledWorlds))
+
+    # Asking the worlds, and recovering from a fault
+
+    def _ask(self, task: int) -> None:
+        if isinstance(self.state, CompiledWorlds):
+            if self._backup is None or len(self._backup.tasks) >= BACKUP_EVERY:
+                self._backup = Backup(self.state.copy(), _copied(self.lanes), [])
+            self._backup.tasks.append((task, self.lanes.actions.copy()))
+        try:
+            self.state.play(task, self.lanes, self.firsts, len(self.seeds))
+        except Fault as fault:
+            self._recover(fault)
+
+    def attempt(self, play: Callable[[CompiledWorlds], None]) -> bool:
+        """Let `play` do anything to compiled worlds. If it faults, undo it and return False."""
+        assert isinstance(self.state, CompiledWorlds)
+        self._backup = Backup(self.state.copy(), _copied(self.lanes), [])
+        try:
+            play(self.state)
+        except Fault as fault:
+            self._recover(fault)
+            return False
+        self._backup = None
+        return True
+
+    def _recover(self, fault: Fault) -> None:
+        """Go back, and do it all again: with more room, or else as Python."""
+        assert self._backup
+        worlds, self.lanes, tasks = self._backup
+        self._adopt(worlds.unpack(), compile=fault.out_of_room and self.blueprint.make_room())
+        for task, actions in tasks:
+            self.lanes.actions[:] = actions
+            self._ask(task)
+
+    def _adopt(self, worlds: list[World], *, compile: bool) -> None:
+        self._backup = None
+        if image := compile and self.blueprint.pack(worlds):
+            self.state = CompiledWorlds.of(image, np.arange(len(worlds)))
+        else:
+            self.state = InterpretedWorlds(self.blueprint, worlds).copy()
+
+
+def _copied(lanes: Lanes) -> Lanes:
+    return each_changed(lanes, np.copy)

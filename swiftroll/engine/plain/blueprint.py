@@ -1,0 +1,81 @@
+"""All that is worked out once for a plain game under one set of rules."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from swiftroll.engine.compiler.heap import Image, Misfit
+from swiftroll.engine.compiler.kinds import Unsupported
+from swiftroll.engine.compiler.program import MOST_SPARE, Program
+from swiftroll.engine.plain.game import TeamGame, World
+from swiftroll.engine.plain.sharing import shared_by
+from swiftroll.engine.settings import Settings
+
+Start = tuple[int, int]
+"""A course, and how many players its world has."""
+
+
+class Blueprint:
+    def __init__(self, kind: type[World], rules: Settings) -> None:
+        self.kind, self.rules = kind, rules
+        self.seats = kind.team_size(rules) if issubclass(kind, TeamGame) else 1
+        self.sample = self.start(0, self.seats)
+        """A world that is never played."""
+        self._obstacle = ""
+        # The courses that choose the champion come back in every generation.
+        self.image_of = lru_cache(maxsize=4)(self._image_of)
+
+    def start(self, course: int, players: int) -> World:
+        if issubclass(self.kind, TeamGame):
+            return self.kind(self.rules, course, players)
+        return self.kind(self.rules, course)
+
+    @cached_property
+    def shared(self) -> dict[int, object]:
+        """What all worlds have in common, by id."""
+        return shared_by(self.sample, self.start(1, self.seats))
+
+    @cached_property
+    def program(self) -> Program | None:
+        try:
+            return Program([self.sample], self.shared)
+        except Unsupported as problem:
+            self._give_up(problem)
+            return None
+
+    @property
+    def obstacle(self) -> str:
+        """The line that keeps the game from being compiled, and why. Empty if there is none."""
+        return "" if self.program else self._obstacle
+
+    def _give_up(self, problem: Unsupported) -> None:
+        self.program = None
+        self._obstacle = f"{problem.where or self.kind.__name__}: {problem}"
+
+    def _image_of(self, starts: tuple[Start, ...]) -> Image | None:
+        return self.pack([self.start(*start) for start in starts]) if self.program else None
+
+    def pack(self, worlds: Sequence[World]) -> Image | None:
+        """None if these worlds cannot be compiled."""
+        try:
+            if self.program:
+                try:
+                    return self.program.pack(worlds)
+                except Misfit:
+                    self.program = self.program.widened(worlds)
+                    return self.program.pack(worlds)
+        except Unsupported as problem:
+            self._give_up(problem)
+        except Misfit:
+            pass
+        return None
+
+    def make_room(self) -> bool:
+        """Give growing lists twice the room from now on. False if that would be too much."""
+        if not self.program or self.program.spare >= MOST_SPARE:
+            return False
+        self.program.spare *= 2
+        self.image_of.cache_clear()
+        return True
+
+
+blueprint_of = lru_cache(maxsize=16)(Blueprint)

@@ -1,0 +1,93 @@
+"""A neuron's work: a weighted sum, an activation, and at the end the reading of an action.
+
+All of it uses only +, × and ÷, which every processor rounds alike, for arrays and in compiled code.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+
+from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.compiler.jit import part
+
+Activation = Literal["tanh", "hardtanh", "sigmoid", "relu"]
+Readout = Literal["argmax", "thirds", "keys"]
+
+
+def weighted_sums(weights: Floats, values: Floats) -> Floats:
+    """The batched matrix pass: every player's own matrix times its values on every course.
+
+    (players, neurons, inputs) and (inputs, players, courses) give (neurons, players, courses).
+    BLAS would add the terms in an order of its own, and a run would not repeat on another machine.
+    """
+    # With the players innermost, numpy runs one long loop where it would run many short ones.
+    by_input = np.ascontiguousarray(weights.T)[:, :, None], values.swapaxes(1, 2).copy()
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = sum(weight * value for weight, value in zip(*by_input, strict=True))
+    return np.swapaxes(sums, 1, 2)
+
+
+def with_bias(values: Floats) -> Floats:
+    """One more input that is always 1, which turns a neuron's bias into one more weight."""
+    return np.concatenate([values, np.ones_like(values[:1])])
+
+
+@part
+def hardtanh(x: Any) -> Any:
+    return np.minimum(np.maximum(x, np.float32(-1)), np.float32(1))
+
+
+@part
+def relu(x: Any) -> Any:
+    return np.maximum(x, np.float32(0))
+
+
+@part
+def tanh(x: Any) -> Any:
+    """A ratio of polynomials, fitted to within 4e-7 of the real one."""
+    x = np.minimum(np.maximum(x, np.float32(-9)), np.float32(9))
+    s = x * x
+    top = np.float32(2.06613663e-05) + s * np.float32(1.34199658e-08)
+    top = np.float32(1) + s * (np.float32(0.133839856) + s * (np.float32(0.00349900237) + s * top))
+    under = np.float32(0.000329104867) + s * np.float32(7.80478825e-07)
+    under = np.float32(1) + s * (
+        np.float32(0.46717307) + s * (np.float32(0.0258902303) + s * under)
+    )
+    return hardtanh(x * top / under)
+
+
+@part
+def sigmoid(x: Any) -> Any:
+    return tanh(x * np.float32(0.5)) * np.float32(0.5) + np.float32(0.5)
+
+
+ACTIVATE: dict[str, Callable[[Floats], Floats]] = {
+    "tanh": tanh,
+    "hardtanh": hardtanh,
+    "sigmoid": sigmoid,
+    "relu": relu,
+}
+
+# The sums at which a sigmoid gives 0.33 and 0.66. Comparing with them saves computing it.
+LOW_THIRD = np.float32(math.log(0.33 / 0.67))
+HIGH_THIRD = np.float32(math.log(0.66 / 0.34))
+
+
+def output_count(readout: str, actions: int) -> int:
+    """How many output neurons it takes to choose among `actions`."""
+    if readout == "thirds" and actions != 3:
+        raise ValueError(f"thirds needs a game with 3 actions, and this one has {actions}")
+    if readout == "keys" and actions not in (2, 4, 8, 16):
+        raise ValueError(f"keys needs 2, 4, 8 or 16 actions, and this game has {actions}")
+    return {"argmax": actions, "thirds": 1, "keys": actions.bit_length() - 1}[readout]
+
+
+def read_action(readout: str, sums: Floats) -> Ints:
+    """The output neurons' sums, (outputs, players, courses), as (players, courses) actions."""
+    if readout == "thirds":
+        return np.asarray(1 * (sums[0] >= LOW_THIRD) + (sums[0] > HIGH_THIRD))
+    if readout == "keys":
+        return np.asarray(sum((total > 0) << key for key, total in enumerate(sums)))
+    return np.asarray(sums.argmax(axis=0))

@@ -1,0 +1,1 @@
+"""A run: generations of training, the choice of a champion, and the replay of a record."""

@@ -1,0 +1,184 @@
+"""A run joins training, the choice of a champion, and a record to replay. The caller owns the loop."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from swiftroll.engine.figures import figure
+from swiftroll.engine.game import Command
+from swiftroll.engine.playing.episode import SLICE, Episode
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.evaluation import Cores, Evaluation
+from swiftroll.engine.runs.history import Generation, Snapshot
+from swiftroll.engine.runs.replay import Replay
+from swiftroll.engine.runs.selection import ChampionSelection
+from swiftroll.engine.runs.training import Trained, Training
+from swiftroll.engine.trainer import Trainer
+from swiftroll.errors import UserError
+
+
+class Run:
+    """One generation may be validated while the next plays. It enters `history` after that.
+
+    `record` is an earlier history of the same run: up to `start` it is taken as it is, and beyond
+    it its edits and commands are replayed.
+    """
+
+    def __init__(
+        self, config: Config, *, start: Snapshot | None = None, record: Sequence[Generation] = ()
+    ) -> None:
+        self.replay = Replay(record)
+        self.history = self.record[: start.generation if start else 0]
+        self.training = Training(config, start, [row.best for row in self.history])
+        self.selection = ChampionSelection(start.champion if start else None)
+        self.snapshot = start
+        """The state after the last generation in `history`."""
+        self.cores = Cores()
+        self.pending: dict[str, Any] = {}
+        """Edits that wait for the next generation."""
+        self.on_generation: Callable[[], None] = lambda: None
+        self.notices: list[str] = []
+        """What the user should be told. Whoever tells them clears it."""
+        self._trained: Trained | None = None
+        self._stale_score = bool(self.champion and self.champion.code != self.config.setup.code)
+
+    @property
+    def config(self) -> Config:
+        return self.training.config
+
+    @property
+    def trainer(self) -> Trainer:
+        return self.training.trainer
+
+    @property
+    def generation(self) -> int:
+        return self.training.generation
+
+    @property
+    def record(self) -> list[Generation]:
+        return self.replay.record
+
+    @property
+    def champion(self) -> Champion | None:
+        return self.snapshot.champion if self.snapshot else None
+
+    @property
+    def validating(self) -> bool:
+        return self._stale_score or self.selection.busy
+
+    @property
+    def replaying(self) -> bool:
+        return self.replay.covers(self.generation)
+
+    @property
+    def upcoming(self) -> Config:
+        """The settings once every edit has applied, recorded or pending."""
+        return self.config.changed(self.replay.edits_from(self.generation) | self.pending)
+
+    # Stepping
+
+    def begin(self) -> Evaluation:
+        """The generation in play. If there is none, the next begins, with the edits made so far."""
+        if self.training.evaluation:
+            return self.training.evaluation
+        if past := self.replay.begin(self.generation):
+            changes = past.edit
+        else:
+            changes, self.pending = self.pending, {}
+            edited = self.config.changed(changes)
+            if self.generation == edited.general.change_at:
+                changes = edited.planned_change | changes
+        return self.training.begin(
+            self.config.changed(changes), self.cores, past.courses if past else None
+        )
+
+    def play_frame(self) -> None:
+        """Play one frame for someone to look at."""
+        if (episode := self._ready_episode()).living:
+            episode.step()
+
+    def play(self, frames: float = math.inf, seconds: float = SLICE) -> None:
+        """Play on unwatched. Once the generation is over, move on towards the next."""
+        episode = self._ready_episode()
+        if episode.living:
+            episode.advance(min(frames, self.replay.frames_until_command(episode.frame)), seconds)
+        elif self.validating:
+            self.validate(seconds)
+        elif results := self.begin().collect():
+            self._trained = self.training.end(*results)
+            self.selection.challenge(self._trained, self.cores)
+
+    def validate(self, seconds: float = SLICE) -> None:
+        """Advance the choice of the champion."""
+        selection = self.selection
+        if self._stale_score and not selection.busy:
+            assert self.snapshot
+            selection.defend(self.snapshot.config, self.cores)
+        if selection.busy:
+            selection.advance(seconds)
+            if not selection.busy:
+                self._conclude()
+
+    def step(self) -> None:
+        """Do a slice of work on whatever is most urgent."""
+        if self._stale_score or (self.selection.busy and not self.selection.is_away):
+            self.validate()
+        else:
+            self.play()
+
+    def run_to(self, generations: float, stop: Callable[[], bool] = lambda: False) -> None:
+        """Step until `history` is this long, or `stop` says so."""
+        while (self._stale_score or len(self.history) < generations) and not stop():
+            if self.generation > generations:
+                self.validate()
+            else:
+                self.step()
+
+    def _ready_episode(self) -> Episode:
+        episode = self.begin().episode
+        for course, command in self.replay.commands_due(episode.frame) if episode.living else ():
+            self.training.command(course, command)
+        return episode
+
+    def _conclude(self) -> None:
+        before, champion = self.champion, self.selection.champion
+        assert champion
+        if trained := self._trained:
+            unseen, self._trained = self.selection.unseen, None
+            self.history.append(replace(trained.row, unseen=unseen, champion=champion.score))
+            self.snapshot = replace(trained.snapshot, champion=champion)
+            self.on_generation()
+            return
+        assert self.snapshot and before
+        self.snapshot, self._stale_score = replace(self.snapshot, champion=champion), False
+        if before.code or champion.score != before.score:
+            self.notices.append(
+                "The game's code has changed since the champion won, so it has been scored again: "
+                f"{figure(champion.score)}, where it had {figure(before.score)}."
+            )
+
+    # From outside
+
+    def edit(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """Change settings from the next generation on. Returns those that really differ."""
+        before = self.upcoming
+        after = before.changed(changes)
+        changes = before.changes_to(after)
+        if stuck := before.needs_restart(changes):
+            raise UserError(f"{', '.join(stuck)} cannot change in a run that has begun.")
+        earliest = max(self.generation + bool(self.training.evaluation), len(self.record) + 1)
+        planned = "change_at" in changes or changes.get("change")
+        if planned and 0 < after.general.change_at < earliest:
+            raise UserError(
+                f"change_at is {after.general.change_at}, which is past, so the change would never "
+                f"apply. Set change_at to {earliest} or later."
+            )
+        self.pending |= changes
+        return changes
+
+    def command(self, course: int, command: Command) -> None:
+        """Let a person act on the game in play, on the record."""
+        self.begin()
+        self.training.command(course, command)
