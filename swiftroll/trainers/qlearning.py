@@ -4,7 +4,7 @@
 """
 
 import math
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -27,30 +27,34 @@ def choose_action(values: Floats, epsilon: float, dice: Floats) -> int:
 
 
 @compiled
-def update(
-    q: Floats,
-    states: Ints,
-    actions: Ints,
-    rewards: Floats,
-    next_states: Ints,
-    died: Bools,
-    alpha: float,
-    gamma: float,
-) -> None:
-    """Q(s, a) ← (1 − α)·Q(s, a) + α·(reward + γ·max Q(s′, ·)), for one frame's transitions.
+def update(q: Floats, steps: "Steps", alpha: float, gamma: float, tally: Floats) -> None:
+    """Q(s, a) ← (1 − α)·Q(s, a) + α·(reward + γ·max Q(s′, ·)), for the steps of one frame.
 
-    `q` is (actions, states), and is changed in place.
+    `q` is (actions, states), and is changed in place. Players who did the same thing in the same
+    state teach it once, by their mean target. `tally` is zeroed room for working that out.
     """
-    # Players who did the same thing in the same state teach it once, by their mean target.
-    targets: dict[tuple[int, int], tuple[float, int]] = {}
-    for i in range(len(states)):
+    totals, counts = tally[0], tally[1]
+    for state, action, reward, next_state, died in zip(*steps):  # noqa: B905
         # Nothing follows a death. A player who only ran out of time still had a future.
-        future = 0.0 if died[i] else q[:, next_states[i]].max()
-        total, count = targets.get((actions[i], states[i]), (0.0, 0))
-        targets[actions[i], states[i]] = total + rewards[i] + gamma * future, count + 1
+        future = 0.0 if died else q[:, next_state].max()
+        totals[action, state] += reward + gamma * future
+        counts[action, state] += 1
 
-    for (action, state), (total, count) in targets.items():
-        q[action, state] = (1 - alpha) * q[action, state] + alpha * total / count
+    for state, action in zip(steps.states, steps.actions):  # noqa: B905
+        if counts[action, state]:
+            target = totals[action, state] / counts[action, state]
+            q[action, state] = (1 - alpha) * q[action, state] + alpha * target
+            totals[action, state] = counts[action, state] = 0
+
+
+class Steps(NamedTuple):
+    """Transitions, with each observation as a state of the table."""
+
+    states: Ints
+    actions: Ints
+    rewards: Floats
+    next_states: Ints
+    died: Bools
 
 
 class QOptions(Settings):
@@ -140,6 +144,7 @@ class QLearning(Trainer):
         self.updates: Ints = np.empty(0, np.int64)
         """How often each table has been updated since ε was last set, which is what ε decays by."""
         self.first_epsilon = settings.exploration
+        self._tally = np.zeros((2, 0, 0))
 
     def propose(self) -> Explorers:
         """The same players as before. Any who have just joined get a blank table."""
@@ -150,6 +155,7 @@ class QLearning(Trainer):
         self.q = np.concatenate([self.q[:, :tables], blank], axis=1)
         self.updates = np.concatenate([self.updates[:tables], np.zeros(new, np.int64)])
         self.owners = np.arange(players) % tables
+        self._tally = np.zeros((2, len(self.q), tables * self.grid.states))
         if settings.exploration != self.first_epsilon:
             self.first_epsilon, self.updates[:] = settings.exploration, 0
         return Explorers(self, self.owners)
@@ -168,8 +174,8 @@ class QLearning(Trainer):
             first + self.grid.state(seen) for seen in (batch.before, batch.after)
         )
         old = q[batch.actions, states] if self.log else ()
-        alpha, gamma = self.settings.learning_rate, self.settings.discount
-        update(q, states, batch.actions, batch.rewards, next_states, batch.died, alpha, gamma)
+        steps = Steps(states, batch.actions, batch.rewards, next_states, batch.died)
+        update(q, steps, self.settings.learning_rate, self.settings.discount, self._tally)
         self.updates[tables[:1] if self.settings.shared else tables] += 1
         if self.log:
             for index, change in enumerate(zip(old, q[batch.actions, states], strict=True)):
