@@ -1,12 +1,14 @@
-"""The batched forward pass: right, and the same to the bit wherever that is promised."""
+"""The batched forward pass: right, and the same to the bit in any batch and in compiled code."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swiftroll.engine.network import Architecture, ForwardPass
-from swiftroll.engine.policies.neurons import read_action
+from swiftroll.engine.network import Architecture, Networks
+from swiftroll.engine.policies import brains
+from swiftroll.engine.policies.actor import Actor
+from swiftroll.engine.policies.neurons import read_action, tanh
 
 CURVES = {
     "tanh": np.tanh,
@@ -29,17 +31,14 @@ def batch(shape, players, courses):
     return weights, rng.standard_normal((shape.sizes[0], players, courses), np.float32)
 
 
-def activations(shape, weights, observations, standard):
-    """Every neuron's value: (neurons, players, courses)."""
-    forward = ForwardPass(shape, weights, observations.shape[2], standard)
-    forward(observations)
-    return np.concatenate(forward.values)[:, :, : observations.shape[2]]
+def sums_of(shape, weights, observations):
+    return Networks(shape, weights).forward(observations)[-1]
 
 
-@given(SHAPES, st.integers(1, 40), st.booleans())
-def test_the_batch_equals_one_network_at_a_time(shape, courses, standard):
+@given(SHAPES, st.integers(1, 40))
+def test_the_batch_equals_one_network_at_a_time(shape, courses):
     weights, observations = batch(shape, 3, courses)
-    sums = ForwardPass(shape, weights, courses, standard)(observations)
+    sums = sums_of(shape, weights, observations)
     for player in range(3):
         values = observations[:, player].astype(float)
         for layer in shape.layers(weights):
@@ -48,22 +47,41 @@ def test_the_batch_equals_one_network_at_a_time(shape, courses, standard):
         assert sums[:, player] == pytest.approx(plain, rel=1e-3, abs=1e-3)
 
 
-@given(SHAPES, st.lists(st.integers(0, 69), min_size=1, max_size=70))
-def test_a_champion_has_the_same_bits_on_any_choice_of_courses(shape, chosen):
-    weights, observations = batch(shape, 3, 70)
-    whole = activations(shape, weights, observations, standard=True)
-    alone = activations(shape, weights[1:2], observations[:, 1:2, chosen], standard=True)
-    assert np.array_equal(alone, whole[:, 1:2, chosen])
+SOME = st.lists(st.integers(0, 20), min_size=1, max_size=21)
 
 
-@pytest.mark.parametrize("courses", [1, 2, 3, 8, 12, 33])
-@given(SHAPES, st.lists(st.integers(0, 20), min_size=1, max_size=21))
-def test_in_training_no_bit_depends_on_the_other_players(courses, shape, rows):
-    weights, observations = batch(shape, 21, courses)
-    whole = activations(shape, weights, observations, standard=False)
-    for chosen in (rows, rows[:1]):
-        part = activations(shape, weights[chosen], observations[:, chosen], standard=False)
-        assert np.array_equal(part, whole[:, chosen])
+@given(SHAPES, SOME, SOME)
+def test_no_bit_depends_on_the_other_players_or_courses(shape, rows, courses):
+    weights, observations = batch(shape, 21, 21)
+    whole = sums_of(shape, weights, observations)
+    for players, chosen in ((rows, courses), (rows[:1], courses[:1])):
+        part = sums_of(shape, weights[players], observations[:, players][:, :, chosen])
+        assert part.tobytes() == whole[:, players][:, :, chosen].tobytes()
+
+
+@pytest.mark.parametrize("side_by_side", [True, False])
+@given(SHAPES, st.sampled_from(["argmax", "keys", "thirds"]))
+def test_compiled_code_has_the_same_bits_and_actions(side_by_side, shape, readout):
+    sizes = (*shape.sizes[:-1], {"argmax": shape.sizes[-1], "keys": 3, "thirds": 1}[readout])
+    shape = Architecture(sizes, shape.activation, readout)
+    weights, observations = batch(shape, brains.LANES, 1)
+    policy = Networks(shape, weights)
+    compiled = policy.brains(side_by_side=side_by_side)
+    actor = Actor(compiled, sizes[0], len(policy), [0])
+    actions = actor.act(observations, np.ones((len(policy), 1), bool), 0)
+    assert np.array_equal(actions, policy.act(observations, None))
+    # The last hidden layer is left in the scratch: for every lane, or for the last one.
+    hidden, rows = policy.forward(observations)[-2][:, :, 0], compiled.rows - sizes[-1] - 1
+    if side_by_side:
+        left = actor._scratch[0, : rows * len(policy)].reshape(rows, -1)
+    else:
+        left, hidden = actor._scratch[0, sizes[0] * len(policy) :][:rows], hidden[:, -1]
+    assert left[-len(hidden) :].tobytes() == hidden.tobytes()
+
+
+def test_tanh_is_close_to_the_real_one():
+    x = np.linspace(-30, 30, 600_001, dtype=np.float32)
+    assert abs(tanh(x) - np.tanh(x.astype(float))).max() < 4e-7
 
 
 def test_one_sigmoid_output_is_cut_into_thirds():

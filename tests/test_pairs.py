@@ -16,8 +16,7 @@ def test_it_trains_resumes_exactly_and_its_champion_repeats(game, trainer):
         whole.run.run_to(4)
     with small_run(game, Path("parts"), trainer=trainer)[0] as first:
         first.run.run_to(2)
-        for _ in range(50):  # Stopping in the middle of a generation must leave no trace.
-            first.run.step()
+        first.run.play(50)  # Stopping in the middle of a generation must leave no trace.
     with open_run("parts")[0] as second:
         assert not second.catching_up
         second.run.run_to(4)

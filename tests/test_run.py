@@ -1,11 +1,13 @@
 """The engine's own promises, whatever the game and trainer."""
 
-import numpy as np
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import small_config
 
+from swiftroll import registry
 from swiftroll.engine.playing import courses
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import GameError, UserError
@@ -61,7 +63,7 @@ def test_new_rules_make_the_champion_earn_its_title_again():
 
 def test_an_edit_waits_for_the_next_generation():
     run = Run(small_config())
-    run.step()
+    run.play(1)
     run.edit({"population": 20})
     run.run_to(2)
     assert run.history[0] == history(1)[0]
@@ -77,10 +79,18 @@ def test_a_planned_change_is_an_edit():
 
 
 def test_nan_stops_the_run_and_names_the_game_and_input(monkeypatch):
-    def observe(self, observations):
-        observations[:] = 0
-        observations[1, 3] = np.nan if self.frame == 5 else 0
+    class Faulty(RapidRoll):
+        def observe(self):
+            return 0, math.nan if self.frame == 5 else 0, 0, 0, 0, 0, 0, 0, 0
 
-    monkeypatch.setattr(RapidRoll, "observe", observe)
+    monkeypatch.setattr(registry, "game", lambda name: Faulty)
     with pytest.raises(GameError, match=r"rapidroll .* 'ball y', in frame 5"):
         history()
+
+
+def test_reading_a_run_never_begins_a_generation():
+    run = Run(small_config())
+    for name, value in vars(Run).items():
+        if isinstance(value, property):
+            getattr(run, name)
+    assert run.training.evaluation is None

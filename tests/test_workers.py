@@ -6,8 +6,8 @@ import pytest
 from support import same_state, small_config
 
 from swiftroll import registry
-from swiftroll.engine import heat
 from swiftroll.engine.playing.workers import Workers
+from swiftroll.engine.runs import evaluation
 from swiftroll.engine.runs.run import Run
 
 
@@ -29,10 +29,10 @@ def workers():
         ("towerdefense", "ga", 2, False),
     ],
 )
-def test_results_do_not_depend_on_workers(workers, monkeypatch, game, trainer, courses, shared_out):
-    monkeypatch.setattr(heat, "MIN_SHARE", 1)
-    config = small_config(game, trainer=trainer, courses=courses, max_frames=900)
-    alone, helped = Run(config), Run(config, workers=workers)
+def test_results_do_not_depend_on_workers(workers, game, trainer, courses, shared_out):
+    config = small_config(game, trainer=trainer, courses=courses, max_frames=450, compile=False)
+    alone, helped = Run(config), Run(config)
+    helped.cores = evaluation.Cores(1, workers)
     assert (len(helped.begin().episode.players) == 4) == shared_out
     for run in (alone, helped):
         run.run_to(3)

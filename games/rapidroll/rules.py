@@ -52,7 +52,7 @@ class RapidRoll(PlainGame):
         self.x, self.y = START_X, START_Y
         self.speed = self.rules.start_speed
         self.paddles = [Paddle(self.random_lane(), -self.rules.paddle_gap * i) for i in range(3)]
-        self.highest = 0
+        self.top, self.middle, self.bottom = self.paddles
         # How near the centres of the ball and a paddle are when the two touch.
         self.reach_x = self.rules.ball_radius + self.rules.paddle_width / 2
         self.reach_y = self.rules.ball_radius + PADDLE_HEIGHT / 2
@@ -76,12 +76,12 @@ class RapidRoll(PlainGame):
                 self.y = paddle.y + self.reach_y
 
         # The paddles rise. One that leaves at the top comes back as the lowest.
-        for index, paddle in enumerate(self.paddles):
+        for paddle in self.paddles:
             paddle.y += self.speed
             if paddle.y - PADDLE_HEIGHT / 2 >= HEIGHT:
                 paddle.x = self.random_lane()
-                paddle.y = self.paddles[index - 1].y - self.rules.paddle_gap
-                self.highest = (index + 1) % 3
+                paddle.y = self.bottom.y - self.rules.paddle_gap
+                self.top, self.middle, self.bottom = self.middle, self.bottom, paddle
 
         self.speed += self.rules.acceleration
         self.over = self.y + radius > HEIGHT or self.y - radius < 0
@@ -96,24 +96,29 @@ class RapidRoll(PlainGame):
 
     def paddles_from_ball(self) -> tuple[Paddle, Paddle, Paddle]:
         """From the next one that can catch the ball downward, and then round from the top."""
-        first = self.highest
-        for paddle in self.paddles:
-            first += paddle.y + self.speed - self.reach_y > self.y
-        return self.paddles[first % 3], self.paddles[first % 3 - 2], self.paddles[first % 3 - 1]
+        if self.can_catch(self.top) or not self.can_catch(self.bottom):
+            return self.top, self.middle, self.bottom
+        if self.can_catch(self.middle):
+            return self.middle, self.bottom, self.top
+        return self.bottom, self.top, self.middle
+
+    def can_catch(self, paddle: Paddle) -> bool:
+        """Whether the ball has yet to fall past it."""
+        return paddle.y + self.speed - self.reach_y <= self.y
 
     def relative_senses(self) -> tuple[float, ...]:
         """A random network heeds its largest inputs, so the three that matter are the loudest."""
         first, second, third = self.paddles_from_ball()
         return (
-            (self.x - START_X) / 180,
-            (self.y - 1120) / 150,  # A neuron switches around 0: here, the time to jump off.
-            min(max(first.x - self.x, -LANE_WIDTH), LANE_WIDTH) / 50,
-            (second.x - self.x) / 1800,
-            (third.x - self.x) / 4000,
-            (first.y - self.y + 80) / 1000,
-            (second.y - self.y) / 4000,
-            (third.y - self.y) / 4000,
-            (self.speed - 5) / 300,
+            scaled(self.x, zero=START_X, unit=180),
+            scaled(self.y, zero=1120, unit=150),  # A neuron switches at 0: the time to jump off.
+            scaled(min(max(first.x - self.x, -LANE_WIDTH), LANE_WIDTH), zero=0, unit=50),
+            scaled(second.x - self.x, zero=0, unit=1800),
+            scaled(third.x - self.x, zero=0, unit=4000),
+            scaled(first.y - self.y, zero=-80, unit=1000),
+            scaled(second.y - self.y, zero=0, unit=4000),
+            scaled(third.y - self.y, zero=0, unit=4000),
+            scaled(self.speed, zero=5, unit=300),
         )
 
     def even_senses(self) -> tuple[float, ...]:
@@ -159,8 +164,13 @@ class RapidRoll(PlainGame):
     }
 
 
+def scaled(value: float, zero: float, unit: float) -> float:
+    """`zero` reads as 0, and `unit` more than that as 1."""
+    return (value - zero) * (1 / unit)
+
+
 def spread(value: float, least: float, most: float) -> float:
-    return 2 * (value - least) / (most - least) - 1
+    return scaled(value, zero=(least + most) / 2, unit=(most - least) / 2)
 
 
 # Each input's name, and the range that it usually stays in.

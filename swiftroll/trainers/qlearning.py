@@ -106,7 +106,9 @@ class Explorers(Tables):
     def act(self, observations: Floats, turn: Turn) -> Ints:
         states = self.grid.state(observations)
         dice = self.trainer.rng.random((1 + len(self.q), *states.shape))
-        return _choose_for_all(self.q, self.owners, states, self.trainer.epsilon(), dice)
+        actions = np.empty_like(states)
+        _choose_all(self.q, self.owners, states, self.trainer.epsilon(), dice, actions)
+        return actions
 
     def select(self, rows: Ints) -> Self:
         return type(self)(self.trainer, self.owners[rows])
@@ -116,13 +118,13 @@ class Explorers(Tables):
 
 
 @compiled
-def _choose_for_all(q: Floats, owners: Ints, states: Ints, epsilon: Floats, dice: Floats) -> Ints:
-    actions = np.empty_like(states)
+def _choose_all(
+    q: Floats, owners: Ints, states: Ints, epsilon: Floats, dice: Floats, actions: Ints
+) -> None:
     for player, table in enumerate(owners):
         for course in range(states.shape[1]):
             values = q[:, table, states[player, course]]
             actions[player, course] = choose_action(values, epsilon[table], dice[:, player, course])
-    return actions
 
 
 class QLearning(Trainer):

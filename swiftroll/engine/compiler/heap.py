@@ -120,7 +120,8 @@ class Image:
         starts = len(self.shared) + size * np.arange(len(which))
         regions = heap[len(self.shared) :].reshape(-1, size)
         self.regions.take(which, axis=0, out=regions, mode="clip")
-        np.add(regions, starts[:, None], out=regions, where=self.links[which])
+        (moved,) = self.links.any(axis=0).nonzero()
+        regions[:, moved] += self.links[:, moved][which] * starts[:, None]
         return heap, starts
 
 
@@ -182,6 +183,8 @@ class Packer:
 
     def _add(self, section: Section, value: Any, kind: ListKind | ObjectKind) -> int:
         if value.__class__ is not kind.cls:
+            raise Misfit
+        if isinstance(kind, ListKind) and kind.fixed_length not in (None, len(value)):
             raise Misfit
         at = section.addresses[id(value)] = len(section.slots)
         section.originals[at] = value

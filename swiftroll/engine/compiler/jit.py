@@ -27,10 +27,11 @@ ENGINE = Path(__file__).parent.parent
 
 _HEADER = """\
 import math
-from numba import float32
 from swiftroll.engine.compiler.runtime import *
 """
-_OPTIONS = {"error_model": "numpy", "forceinline": True}
+# Compiled code makes no arrays, so it can do without counting references to them.
+_PLAIN = {"error_model": "numpy", "_nrt": False}
+_OPTIONS = _PLAIN | {"forceinline": True}
 _parts: list[Callable[..., Any]] = []
 _kernels: dict[str, Any] = {}
 _compiling = threading.RLock()
@@ -52,7 +53,7 @@ def dispatch(default: Callable[..., None]) -> Any:
 
 
 class compiled(Generic[P, T]):
-    """Compile this function on its first call. It runs without the GIL, so threads can share it."""
+    """Compile this function on its first call. It runs without the GIL, and cannot make arrays."""
 
     def __init__(self, function: Callable[P, T]) -> None:
         self.function = function
@@ -67,7 +68,7 @@ class compiled(Generic[P, T]):
     @cached_property
     def _dispatcher(self) -> Any:
         with _cache_for(Path(inspect.getfile(self.function)).read_bytes()):
-            return _numba().njit(cache=True, nogil=True, error_model="numpy")(self.function)
+            return _numba().njit(cache=True, nogil=True, **_PLAIN)(self.function)
 
 
 def compile_kernel(source: str) -> int:

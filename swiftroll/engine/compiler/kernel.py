@@ -11,40 +11,53 @@ from swiftroll.engine.plain.seats import DIED, FINISHED
 
 FAILED = -1
 
+# Two short loops are quicker than one long one: the processor works on several worlds at once.
 TEXT = f"""
-def play(H, F, W, world, lane, stride, width, task, observations, actions, rewards, status, scores):
+def kernel(H, F, head, regions, firsts, count, stride, width, task,
+           observations, actions, rewards, status, scores):
+    playing = 0
+    try:
+        at = 0
+        while at < count and task == {STEP}:
+            W = regions[at]
+            step(H, F, W, W + head, firsts[at], stride, actions, status)
+            at += 1
+        at = 0
+        while at < count:
+            W = regions[at]
+            playing += report(H, F, W, W + head, firsts[at], stride, width, task,
+                              observations, rewards, status, scores)
+            at += 1
+    except Exception:
+        return {FAILED}
+    return playing
+
+def step(H, F, W, world, lane, stride, actions, status):
     playing, seats = 0, {{count}}
     for seat in range(seats):
-        playing += 0 if status[lane + seat * stride] & {FINISHED} else 1
-    if playing and task == {STEP}:
+        playing += as_int(status[lane + seat * stride] & {FINISHED} == 0)
+    if playing:
         for seat in range(seats):
             action = actions[lane + seat * stride]
             {{give}}
         {{collect}}
         {{tick}}
-    for seat in range(seats):
+
+def report(H, F, W, world, lane, stride, width, task, observations, rewards, status, scores):
+    playing = 0
+    for seat in range({{count}}):
         if not status[lane] & {FINISHED}:
             state = {{status}}
+            playing += as_int(state & {FINISHED} == 0)
             if task != {SCORE}:
                 status[lane] = state
                 rewards[lane] = {{reward}}
-            if task != {SCORE} and not state & {DIED}:
-                seen = {{observe}}
+                if not state & {DIED}:
+                    seen = {{observe}}
 {{observations}}
             if task == {SCORE} or state & {FINISHED}:
                 scores[lane] = {{score}}
         lane += stride
-    return playing
-
-def kernel(H, F, head, regions, firsts, count, stride, width, task,
-           observations, actions, rewards, status, scores):
-    playing = 0
-    try:
-        for at in range(count):
-            playing += play(H, F, regions[at], regions[at] + head, firsts[at], stride, width, task,
-                            observations, actions, rewards, status, scores)
-    except Exception:
-        return {FAILED}
     return playing
 """
 
@@ -59,5 +72,10 @@ def call_kernel(
     task: int,
     lanes: Lanes,
 ) -> int:
-    """How many players were playing, or FAILED. `runtime` gives it its body, in compiled code."""
+    """How many players are still playing, or FAILED. `runtime` gives it its body, in compiled code."""
+    raise NotImplementedError
+
+
+def claim(counter: Any, count: int) -> int:
+    """Add to `counter[0]` and return what it was, safely among threads. Its body is there too."""
     raise NotImplementedError

@@ -11,6 +11,7 @@ from swiftroll.engine.plain.stream import Stream
 
 MAX_INLINE = 4
 """A tuple of up to this many numbers is a value, like a number. A longer one is a list."""
+MAX_UNROLLED = 4
 
 
 class Unsupported(Exception):
@@ -72,7 +73,13 @@ class ListKind:
     dimensions: int = 1
     written: bool = False
     resized: bool = False
+    length: int | None = None
+    """If it is short, and the same in every sample. Loops over it can then be unrolled."""
     merged: "ListKind | None" = None
+
+    @property
+    def fixed_length(self) -> int | None:
+        return None if self.resized else self.length
 
     @property
     def header(self) -> int:
@@ -185,6 +192,7 @@ class Kinds:
                 what = f"of {value.dtype}" if value.flags.owndata else "that is a view of another"
                 raise Unsupported(f"it uses an array {what}")
             kind.item, kind.dimensions = SCALARS[value.dtype.type], value.ndim
+        kind.length = len(value) if len(value) <= MAX_UNROLLED else None
         self.seen[id(value)] = value, kind
         for item in value if kind.item is None else ():
             self.hold(kind, self.of(item))
@@ -243,6 +251,7 @@ class Kinds:
             other.merged, self.changed = one, True
             one.written |= other.written
             one.resized |= other.resized
+            one.length = one.length if one.length == other.length else None
             return one
         raise Unsupported(f"one value is both {describe(one)} and {describe(other)}")
 

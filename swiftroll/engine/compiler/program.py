@@ -44,7 +44,7 @@ class Program:
     def pack(self, worlds: Sequence[Any]) -> Image:
         """Raises Misfit if they hold other kinds of value than the samples did."""
         if name := self.translator.changed_constant():
-            raise Unsupported(f"it uses {name}, which has changed since the game was loaded")
+            raise Unsupported(f"it uses {name}, which is shared by all plays, and changes")
         return Packer(self.layout, self.spare).pack(worlds, self.source)
 
     def widened(self, worlds: Sequence[Any]) -> "Program":
@@ -84,13 +84,13 @@ class Program:
             score=real(calls["score"]),
             count=f"H[H[world + {kind.offset('_actions')}]]" if seats is Team else 1,
             collect=collect if cell else "pass",
-            observations="\n".join(" " * 16 + line for line in self._observing(calls["observe"])),
+            observations="\n".join(" " * 20 + line for line in self._observing(calls["observe"])),
         )
 
     def _observing(self, seen: Value) -> list[str]:
-        """The lines that write what `observe` gave. Their sum shows a NaN in any of them."""
+        """The lines that write what `observe` gave."""
         count, kind = len(self.samples[0].inputs), seen.kind
-        lines = ["total = float32(0)"]
+        lines = []
         if isinstance(kind, ListKind) and kind.dimensions == 1:
             lines += [f"provided(H[seen] == {count}, 0)", f"for i in range({count}):"]
             items = {"i": load("seen + 2 + i", kind.item)}
@@ -102,9 +102,8 @@ class Program:
                 raise Unsupported(f"observe gives {len(items)} numbers for {count} inputs")
         for place, item in items.items():
             indent = "    " * (place == "i")
-            lines += [f"{indent}observations[lane + {place} * width] = one = float32({real(item)})"]
-            lines += [f"{indent}total += one"]
-        return [*lines, "finite(total)"]
+            lines += [f"{indent}observations[lane + {place} * width] = {real(item)}"]
+        return lines
 
     def _add_fields_that_lead_to_changes(self) -> None:
         """An attribute that only drawing reads must still lead to the play's own objects."""

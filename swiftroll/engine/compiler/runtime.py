@@ -13,7 +13,7 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from swiftroll.engine import noise
 from swiftroll.engine.compiler.heap import FULL, POOL_HEADER
-from swiftroll.engine.compiler.kernel import call_kernel
+from swiftroll.engine.compiler.kernel import call_kernel, claim
 from swiftroll.engine.plain.stream import MULTIPLIER
 
 I64, I128, F64 = ir.IntType(64), ir.IntType(128), ir.DoubleType()
@@ -262,3 +262,15 @@ def _call_kernel(kernel, heap, head, regions, firsts, stride, task, lanes):  # t
         return _call(kernel, (heap, heap, head, regions, firsts, *sizes, *arrays))
 
     return call
+
+
+@intrinsic
+def _claim(typing: Any, counter: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        place = context.make_array(counter)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", place, values[1], "monotonic")
+
+    return INT(counter, INT), generate
+
+
+overload(claim, strict=False)(lambda counter, count: lambda counter, count: _claim(counter, count))

@@ -71,6 +71,11 @@ class Sequences(Expressions):
             return Value(f"len({value.code})", INT)
         return Value(f"H[{self.list_of(value).code}]", INT)
 
+    def _length_of(self, name: str, kind: Kind) -> str:
+        """For a list or a tuple that is in a variable."""
+        fixed = kind.fixed_length if isinstance(kind, ListKind) else None
+        return self.length(Value(name, kind)).code if fixed is None else str(fixed)
+
     def mark_changed(self, kind: ListKind | ObjectKind) -> None:
         self.kinds.changed |= not kind.written
         kind.written = True
@@ -116,8 +121,9 @@ class Sequences(Expressions):
             raise Unsupported("it uses part of an array")
         if kind.cls is np.ndarray and any(index.kind is not INT for index in indices):
             raise Unsupported("it indexes an array with what is not a whole number")
-        first, start = self.function.twice(owner.code)
-        flat = f"index({whole(indices[0])}, H[{start}])"
+        needs_length = kind.fixed_length is None or indices[1:]
+        first, start = self.function.twice(owner.code) if needs_length else (owner.code, "")
+        flat = f"index({whole(indices[0])}, {self._length_of(start, kind)})"
         for axis, index in enumerate(indices[1:], 1):
             length = f"H[{start} + {axis}]"
             flat = f"({flat} * {length} + index({whole(index)}, {length}))"
@@ -171,7 +177,7 @@ class Sequences(Expressions):
         elif not isinstance(kind, ListKind) or kind.dimensions > 1:
             raise Unsupported(f"it loops over {describe(kind)}")
         items = self.function.keep(collection)
-        length = self.length(items).code
+        length = self._length_of(items.code, items.kind)
         at = self.function.keep(Value(f"{length} - 1" if backward else "0", INT)).code
         if isinstance(kind, TupleKind):
             item = Value(f"{items.code}[{at}]", item_kind)
@@ -192,8 +198,9 @@ class Sequences(Expressions):
         if kind.cls is not list or len(arguments) not in counts.get(name, ()):
             raise Unsupported(f"it uses .{name} of {describe(kind)}")
         self.mark_changed(kind)
+        self.kinds.changed |= not kind.resized
+        kind.resized = True
         if name in ("append", "insert"):
-            kind.resized = True
             self.kinds.hold(kind, arguments[-1].kind)
             arguments[-1] = self.function.convert(arguments[-1], kind.item)
         if name == "clear":

@@ -85,8 +85,8 @@ class Statements(Calls):
         if isinstance(kind, TupleKind) and len(kind.items) == count:
             return [keep(item) for item in self.function.items(value)]
         items = keep(self.list_of(value))
-        self.function.emit(f"provided(H[{items.code}] == {count}, 0)")
         assert isinstance(kind, ListKind)
+        self.function.emit(f"provided({self._length_of(items.code, kind)} == {count}, 0)")
         places = (self.place(items, [Value(str(at), INT)]) for at in range(count))
         return [keep(load(place, kind.item)) for place in places]
 

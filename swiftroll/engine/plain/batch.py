@@ -73,10 +73,10 @@ class PlainBatch(Game):
         teams = [seats] * (self.players >= seats) + [self.players % seats] * (
             self.players % seats > 0
         )
-        starts = tuple((int(seed), team) for team in teams for seed in self.seeds)
+        starts = [(int(seed), team) for team in teams for seed in self.seeds]
         which = np.tile(np.arange(courses), arenas)
         which[-courses:] += len(starts) - courses
-        if image := self._compile and blueprint.image_of(starts):
+        if image := self._compile and blueprint.image_of(self.seeds, starts):
             self.state = CompiledWorlds.of(image, which)
         else:
             worlds = [blueprint.start(*starts[index]) for index in which.tolist()]

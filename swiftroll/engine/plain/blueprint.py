@@ -1,5 +1,6 @@
 """All that is worked out once for a plain game under one set of rules."""
 
+from collections import deque
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -21,8 +22,7 @@ class Blueprint:
         self.sample = self.start(0, self.seats)
         """A world that is never played."""
         self._obstacle = ""
-        # The courses that choose the champion come back in every generation.
-        self.image_of = lru_cache(maxsize=4)(self._image_of)
+        self._recent: deque[tuple[object, list[Start], Image | None]] = deque(maxlen=4)
 
     def start(self, course: int, players: int) -> World:
         if issubclass(self.kind, TeamGame):
@@ -51,8 +51,18 @@ class Blueprint:
         self.program = None
         self._obstacle = f"{problem.where or self.kind.__name__}: {problem}"
 
-    def _image_of(self, starts: tuple[Start, ...]) -> Image | None:
-        return self.pack([self.start(*start) for start in starts]) if self.program else None
+    def image_of(self, seeds: object, starts: list[Start]) -> Image | None:
+        """These worlds, started and packed. A run's unseen courses come back as the same `seeds`."""
+        for entry in list(self._recent):
+            if entry[0] is seeds and entry[1] == starts:
+                break
+        else:
+            if self.program and self.program.translator.changed_constant():
+                del self.program  # Somebody has set it from outside, so translate it anew.
+            image = self.pack([self.start(*start) for start in starts]) if self.program else None
+            entry = seeds, starts, image
+        self._recent.append(entry)
+        return entry[2]
 
     def pack(self, worlds: Sequence[World]) -> Image | None:
         """None if these worlds cannot be compiled."""
@@ -74,7 +84,7 @@ class Blueprint:
         if not self.program or self.program.spare >= MOST_SPARE:
             return False
         self.program.spare *= 2
-        self.image_of.cache_clear()
+        self._recent.clear()
         return True
 
 

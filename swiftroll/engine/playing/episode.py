@@ -26,6 +26,9 @@ SLICE = 0.05
 """Seconds for which unwatched play goes on before its caller gets a turn."""
 MAX_LOADED_PLAYS = 20_000
 """For more plays than this, a copy of the weights for each would take too much memory."""
+FIRST_GUESS = 1e6
+_steps_a_second: dict[object, float] = {}
+"""How fast each game has lately been, by size of policy. It sizes the slices, and changes no result."""
 
 
 class Episode:
@@ -65,7 +68,6 @@ class Episode:
         """What the last call of `step` played, by the rows that there were then."""
         self.observations = np.zeros((len(self.game.inputs), *shape), np.float32)
         self._recorder = Recorder(self.observations, learn) if learn else None
-        self._steps_a_second = 1e6
         self._living_at_last_drop = self.living
         if isinstance(self.game, PlainBatch):
             self.deciding = self.game.outcome().deciding
@@ -214,7 +216,8 @@ class Episode:
 
     @cached_property
     def _actor(self) -> Actor | None:
-        return self._brains and Actor(self._brains, len(self.players), self.seeds)
+        inputs, players, _ = self.observations.shape
+        return self._brains and Actor(self._brains, inputs, players, self.seeds)
 
     def _can_roll_out(self) -> bool:
         game = self.game
@@ -224,13 +227,14 @@ class Episode:
     def _roll_out(self, most: int, seconds: float) -> None:
         game, started = self.game, perf_counter()
         assert isinstance(game, PlainBatch)
-        frames = min(most, max(8, int(seconds * self._steps_a_second / self.living)))
+        work = self.setup.kind, self._brains.scratch_size // 1000
+        rate = _steps_a_second.get(work, FIRST_GUESS)
+        frames = min(most, max(8, int(seconds * rate / self.living)))
         if played := roll_out(game, self._brains, frames, self.threads):
             game.frame = self.frame = self.frame + played[0]
             self.steps += played[1]
-            self._steps_a_second = min(
-                played[1] / (perf_counter() - started), 8 * self._steps_a_second
-            )
+            if played[1] > seconds * rate / 8:  # Less would tell only of the cost of the call.
+                _steps_a_second[work] = min(played[1] / (perf_counter() - started), 8 * rate)
             outcome = game.outcome()
             self.deciding = outcome.deciding
             self._observe()

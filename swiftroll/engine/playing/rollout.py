@@ -2,14 +2,14 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from swiftroll.engine.arrays import Ints
+from swiftroll.engine.arrays import Floats, Ints
 from swiftroll.engine.compiler.heap import Slots
 from swiftroll.engine.compiler.jit import compiled, part
-from swiftroll.engine.compiler.kernel import FAILED, call_kernel
+from swiftroll.engine.compiler.kernel import FAILED, call_kernel, claim
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.compiled import CompiledWorlds, Fault
 from swiftroll.engine.plain.lanes import STEP, Lanes, empty_lanes
@@ -18,6 +18,16 @@ from swiftroll.engine.policies.brains import LANES, Block, act, load, new_scratc
 
 WORTH_A_THREAD = 20_000
 """Steps. Fewer are over before another thread has woken up."""
+
+
+class Queue(NamedTuple):
+    """The worlds that are waiting to be played, by whichever thread comes first."""
+
+    regions: Slots
+    firsts: Ints
+    claimed: Slots
+    """One number: how many have been taken."""
+    at_once: int
 
 
 def roll_out(game: PlainBatch, brains: Any, frames: int, threads: int) -> tuple[int, int] | None:
@@ -29,25 +39,27 @@ def roll_out(game: PlainBatch, brains: Any, frames: int, threads: int) -> tuple[
     finished = (lanes.status & FINISHED).reshape(-1, seats, len(game.seeds)).all(axis=1)
     playing = np.flatnonzero(~finished)
     threads = max(1, min(threads, len(playing), len(playing) * seats * frames // WORTH_A_THREAD))
-    seeds, results = np.array(game.seeds, np.int64), []
+    seeds, claimed, results = np.array(game.seeds, np.int64), np.zeros(1, np.int64), []
+    inputs, width = len(lanes.observations), max(LANES, seats)
+    places = min(width // seats, -(-len(playing) // threads))
 
-    def play_share(worlds: CompiledWorlds, share: Ints) -> tuple[int, int]:
-        width = max(LANES, seats)
+    def play_some(worlds: CompiledWorlds, queue: Queue) -> tuple[int, int]:
         players, courses, clocks = np.zeros((3, width), np.int64)
-        block = Block(players, courses, clocks, new_scratch(brains, 1)[0])
-        near = empty_lanes(len(lanes.observations), width)
+        block = Block(players, courses, clocks, new_scratch(brains, inputs * width, 1)[0])
+        seen = block.scratch[: inputs * width].reshape(inputs, width)
+        near = empty_lanes(inputs, width)._replace(observations=seen)
         return _play_blocks(
-            worlds.image.kernel(), worlds.heap, worlds.image.head, seats,
-            worlds.regions[share], game.firsts[share], seeds, lanes,
-            brains, block, near, np.zeros((3, width // seats), np.int64), game.frame, frames,
+            worlds.image.kernel(), worlds.heap, worlds.image.head, seats, queue, seeds, lanes,
+            brains, block, near, np.zeros((3, places), np.int64), game.frame, frames,
         )  # fmt: skip
 
     def play(worlds: CompiledWorlds) -> None:
-        # Dealt like cards, because the strong players stand together at the front.
-        shares = [playing[first::threads] for first in range(threads)]
-        others = [_threads().submit(play_share, worlds, share) for share in shares[1:]]
+        # Neighbours share cache lines, so they go to one thread.
+        at_once = max(1, places // 2) if seats == 1 else 1
+        queue = Queue(worlds.regions[playing], game.firsts[playing], claimed, at_once)
+        others = [_threads().submit(play_some, worlds, queue) for _ in range(threads - 1)]
         try:
-            results.append(play_share(worlds, shares[0]))
+            results.append(play_some(worlds, queue))
         finally:
             wait(others)
         results.extend(other.result() for other in others)
@@ -70,8 +82,7 @@ def _play_blocks(
     heap: Slots,
     head: int,
     seats: int,
-    regions: Slots,
-    firsts: Ints,
+    queue: Queue,
     seeds: Ints,
     far: Lanes,
     brains: Any,
@@ -85,45 +96,70 @@ def _play_blocks(
 
     Then the next world takes that place. `far` is the batch's lanes, and `near` the block's.
     """
+    regions, firsts = queue.regions, queue.firsts
     held, held_regions, held_firsts = places[0], places[1], places[2]
     for lane in range(len(near.status)):
         near.status[lane] = TIMED_OUT
     for place in range(len(held)):
         # An empty place is skipped, but must name a real world.
         held[place], held_regions[place], held_firsts[place] = -1, regions[0], place * seats
-    waiting = busy = longest = steps = 0
+    waiting = mine = longest = steps = clock = 0
     while True:
+        # Swap out the worlds that are through, and find how long it is until the next one will be.
+        calm = frames
         for place in range(len(held)):
             lane = place * seats
-            if held[place] >= 0:
-                through = FINISHED
-                for seat in range(seats):
-                    block.frames[lane + seat] += 1
-                    through *= near.status[lane + seat] & FINISHED != 0
-                if not through and block.frames[lane] < frame + frames:
-                    continue
-                longest = max(longest, block.frames[lane] - frame)
+            playing = _count_playing(near.status[lane : lane + seats])
+            played = block.frames[lane] + clock - frame
+            if held[place] >= 0 and (played == frames or not playing):
+                longest = max(longest, played)
                 for seat in range(seats):
                     _copy_lane(near, lane + seat, far, firsts[held[place]] + seat * len(seeds))
                     near.status[lane + seat] = TIMED_OUT
-                held[place], busy = -1, busy - 1
-            if waiting < len(regions):
+                held[place] = -1
+            if held[place] < 0 and waiting == mine:
+                waiting = claim(queue.claimed, queue.at_once)
+                mine = waiting + queue.at_once
+            if held[place] < 0 and waiting < len(regions):
                 for seat in range(seats):
                     source = firsts[waiting] + seat * len(seeds)
                     _copy_lane(far, source, near, lane + seat)
                     block.players[lane + seat] = source // len(seeds)
                     block.courses[lane + seat] = seeds[source % len(seeds)]
-                    block.frames[lane + seat] = frame
+                    block.frames[lane + seat] = frame - clock
                     load(brains, block, lane + seat)
                 held[place], held_regions[place] = waiting, regions[waiting]
-                waiting, busy = waiting + 1, busy + 1
-        if not busy:
+                waiting += 1
+            if held[place] >= 0:
+                calm = min(calm, frame + frames - block.frames[lane] - clock)
+        seated = _count_playing(near.status)
+        if not seated:
             return longest, steps
-        act(brains, block, near.observations, near.status, near.actions)
-        playing = call_kernel(kernel, heap, head, held_regions, held_firsts, 1, STEP, near)
-        if playing == FAILED:
-            return 0, FAILED
-        steps += playing
+
+        for _ in range(calm):
+            act(brains, block, clock, near.status, near.actions)
+            left = call_kernel(kernel, heap, head, held_regions, held_firsts, 1, STEP, near)
+            if left == FAILED or not _all_finite(block.scratch[: near.observations.size]):
+                return 0, FAILED
+            steps, clock = steps + seated, clock + 1
+            if left < seated:
+                break
+
+
+@part
+def _count_playing(status: Ints) -> int:
+    count = 0
+    for lane in range(len(status)):
+        count += status[lane] & FINISHED == 0
+    return count
+
+
+@part
+def _all_finite(values: Floats) -> bool:
+    broken = np.int32(0)
+    for at in range(len(values)):
+        broken = np.int32(broken | np.int32(values[at] - values[at] != 0))
+    return not broken
 
 
 @part

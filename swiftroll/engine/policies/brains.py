@@ -23,20 +23,22 @@ from swiftroll.engine.policies.neurons import (
     tanh,
 )
 
-LANES = 32
-MAX_SIDE_BY_SIDE = 6000
+LANES = 16
+MAX_SIDE_BY_SIDE = 10_000
 """With more weights than this, a block of networks no longer fits the processor's cache."""
 TANH, HARDTANH, SIGMOID, RELU = range(4)
 ARGMAX, THIRDS, KEYS = range(3)
 
 
 class Block(NamedTuple):
-    """A value for each lane, and room for the policy's own work."""
+    """Who is in each lane, and room for the policy's work."""
 
     players: Ints
     courses: Ints
     frames: Ints
+    """Each lane's frame, less the block's clock."""
     scratch: Floats
+    """It starts with the observations: a row of lanes for each input."""
 
 
 class Stage(NamedTuple):
@@ -63,7 +65,7 @@ class SideBySide(NamedTuple):
 
     @property
     def scratch_size(self) -> int:
-        return int(LANES * (self.rows + self.weights.shape[1]))
+        return int(LANES * (self.rows - self.inputs + self.weights.shape[1]))
 
 
 class OneByOne(NamedTuple):
@@ -106,9 +108,9 @@ def layered_brains(
     )
 
 
-def new_scratch(brains: Any, blocks: int) -> Floats:
+def new_scratch(brains: Any, observations: int, blocks: int) -> Floats:
     """(blocks, size) ones, each row starting on a cache line."""
-    size = -(-brains.scratch_size // 16) * 16
+    size = -(-(observations + brains.scratch_size) // 16) * 16
     room = np.ones(blocks * size + 16, np.float32)
     return room[-room.ctypes.data % 64 // 4 :][: blocks * size].reshape(blocks, size)
 
@@ -119,12 +121,15 @@ def load(brains: Any, block: Block, lane: int) -> None:
 
 
 @dispatch
-def act(brains: Any, block: Block, observations: Floats, status: Ints, actions: Ints) -> None:
-    """Fill `actions`, at least for the lanes that are deciding. `observations` is (inputs, lanes)."""
+def act(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
+    """Fill `actions`, at least for the lanes that are deciding."""
 
 
-def weighted_sums(scratch: Floats, target: int, values: int, weights: int, count: int) -> None:
-    """For LANES plays at once: the sum of `count` rows of weights times as many rows of values."""
+def weighted_sums(scratch: Floats, rows: tuple[int, int, int, int, int]) -> None:
+    """One matrix times its values, for LANES plays at once.
+
+    `rows` is the first sum and their number, the first value and their number, and the first weight.
+    """
     raise NotImplementedError  # `compiler.vectors` gives it its body, in compiled code.
 
 
@@ -183,33 +188,26 @@ def _load_weights(brains: Any, block: Block, lane: int) -> None:
 
 
 @act.register(SideBySide)
-def _side_by_side(
-    brains: Any, block: Block, observations: Floats, status: Ints, actions: Ints
-) -> None:
-    values, given, weights = block.scratch, observations.reshape(-1), brains.rows
-    for at in range(len(given)):
-        values[at] = given[at]
+def _side_by_side(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
+    values, weights = block.scratch, brains.rows
     for stage in range(len(brains.stages)):
         first_read, reads, first, writes, activates = _stage(brains.stages, stage)
-        for neuron in range(first, first + writes):
-            weighted_sums(values, neuron, first_read, weights, reads)
-            weights += reads
+        weighted_sums(values, (first, writes, first_read, reads, weights))
+        weights += writes * reads
         _activate(brains.activation, values[first * LANES : (first + activates) * LANES])
     sums = values[(brains.rows - brains.outputs) * LANES : brains.rows * LANES]
     _read_actions(brains.readout, sums, actions)
 
 
 @act.register(OneByOne)
-def _one_by_one(
-    brains: Any, block: Block, observations: Floats, status: Ints, actions: Ints
-) -> None:
-    values = block.scratch
+def _one_by_one(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
+    values = block.scratch[brains.inputs * len(actions) :]
     for lane in range(len(actions)):
         if not is_deciding(status[lane]):
             continue
         weights = brains.weights[block.players[lane]]
         for at in range(brains.inputs):
-            values[at] = observations[at, lane]
+            values[at] = block.scratch[at * len(actions) + lane]
         for stage in range(len(brains.stages)):
             first_read, reads, first, writes, activates = _stage(brains.stages, stage)
             sums = values[first : first + writes]

@@ -36,8 +36,8 @@ class Grid:
 
     def state(self, observations: Floats) -> Ints:
         """(inputs, ...) observations to (...) state numbers."""
-        given = np.ascontiguousarray(observations, np.float32).reshape(len(observations), -1)
-        states = np.empty(given.shape[1], np.intp)
+        given = np.ascontiguousarray(observations, np.float32).ravel()
+        states = np.empty(len(given) // len(self.bins), np.intp)
         _states(self.axes, given, states)
         return states.reshape(observations.shape[1:])
 
@@ -47,13 +47,13 @@ class Grid:
 
 
 @part
-def state_of(axes: Floats, observations: Floats, lane: int) -> int:
-    """The state of one column of (inputs, lanes) observations."""
+def state_of(axes: Floats, observations: Floats, lane: int, lanes: int) -> int:
+    """The state in one lane. `observations` is flat, with a row of lanes for each input."""
     state = np.float32(0)
-    for at in range(len(observations)):
+    for at in range(axes.shape[1]):
         low, scale, last, stride = axes[0, at], axes[1, at], axes[2, at], axes[3, at]
         if last:
-            mark = np.rint((observations[at, lane] - low) * scale)
+            mark = np.rint((observations[at * lanes + lane] - low) * scale)
             state += min(max(mark, np.float32(0)), last) * stride
     return int(state)
 
@@ -61,7 +61,7 @@ def state_of(axes: Floats, observations: Floats, lane: int) -> int:
 @compiled
 def _states(axes: Floats, observations: Floats, states: Ints) -> None:
     for lane in range(len(states)):
-        states[lane] = state_of(axes, observations, lane)
+        states[lane] = state_of(axes, observations, lane, len(states))
 
 
 @part
@@ -91,17 +91,17 @@ class Lookups(NamedTuple):
 
 
 @brains.act.register(Lookups)
-def _look_up(brains: Any, block: Block, observations: Floats, status: Ints, actions: Ints) -> None:
-    luck = block.scratch.view(np.float64)
+def _look_up(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
+    luck = block.scratch[-2 * len(brains.q) :].view(np.float64)
     for lane in range(len(actions)):
         if is_deciding(status[lane]):
             # Ties are broken by the course and the frame, so that a champion repeats its score.
             for action in range(len(brains.q)):
                 key = noise.scramble(noise.key_of(block.courses[lane], action), 0)
-                luck[action] = noise.uniform(key, block.frames[lane])
+                luck[action] = noise.uniform(key, block.frames[lane] + clock)
             table, state = (
                 brains.owners[block.players[lane]],
-                state_of(brains.axes, observations, lane),
+                state_of(brains.axes, block.scratch, lane, len(actions)),
             )
             actions[lane] = best_action(brains.q[:, table, state], luck)
 
@@ -120,7 +120,7 @@ class Tables(Policy):
         return len(self.owners)
 
     def act(self, observations: Floats, turn: Turn) -> Ints:
-        actor = Actor(self.brains(side_by_side=False), len(self), turn.seeds)
+        actor = Actor(self.brains(side_by_side=False), len(observations), len(self), turn.seeds)
         return actor.act(observations, np.ones(observations.shape[1:], bool), turn.frame)
 
     def brains(self, *, side_by_side: bool) -> Lookups:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from swiftroll.engine.network import NetworkSettings
+from swiftroll.engine.playing import courses
 from swiftroll.engine.playing.setup import GameSetup, GameType
 from swiftroll.engine.policies.neurons import output_count
 from swiftroll.engine.settings import Settings, Spec, setting
@@ -130,6 +131,10 @@ class Config:
     def exam(self) -> GameSetup:
         """The game in which the champion is chosen."""
         return self.setup.for_exam()
+
+    @cached_property
+    def unseen_courses(self) -> list[int]:
+        return courses.unseen_courses(self.general.seed, self.general.unseen_courses)
 
     @cached_property
     def task(self) -> Task:

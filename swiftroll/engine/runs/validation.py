@@ -3,7 +3,6 @@
 from concurrent.futures import Future, wait
 
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.playing.courses import unseen_courses
 from swiftroll.engine.playing.episode import Episode, play_out
 from swiftroll.engine.policy import Policy
 from swiftroll.engine.runs.champion import in_teams, team_scores
@@ -17,7 +16,7 @@ class Validation:
     def __init__(self, config: Config, policy: Policy, cores: Cores) -> None:
         self.setup = setup = config.exam
         self.policy = policy
-        seeds = unseen_courses(config.general.seed, config.general.unseen_courses)
+        seeds = config.unseen_courses
         job, workers = (setup, in_teams(setup, policy), seeds), cores.workers_for(setup)
         self._play: Episode | Future[tuple[Floats, int]] = (
             workers.submit(play_out, *job) if workers else Episode(*job, threads=cores.threads)

@@ -1,0 +1,63 @@
+"""Watched or not, compiled or not, on any threads and any processor, a run is the same."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from support import GAMES, default_config, small_config
+
+from swiftroll.engine.playing import rollout
+from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.policy import frozen
+from swiftroll.engine.runs.run import Run
+
+RECORDED = {"rapidroll": "@RR", "dino": "@DINO"}
+
+
+@pytest.mark.parametrize("trainer", ["ga", "neat", "qlearning"])
+@pytest.mark.parametrize("game", GAMES)
+def test_many_frames_in_one_call_equal_one_at_a_time(game, trainer, monkeypatch):
+    monkeypatch.setattr(rollout, "WORTH_A_THREAD", 1)
+    config = small_config(game, trainer=trainer, population=25, neat__add_neuron=1, max_frames=800)
+    assert config.setup.is_compiled
+    run = Run(config)
+    run.run_to(3)
+    policy, seeds = frozen(run.trainer.propose()), [3, 4]
+    watched = Episode(config.setup, policy, seeds)
+    mixed = Episode(config.setup, policy, seeds, threads=3)
+    while mixed.living:
+        mixed.advance(97, seconds=9)
+        if mixed.living:
+            mixed.step()
+        while watched.frame < mixed.frame:
+            watched.step()
+        seen = [episode.observations[:, episode.alive].tobytes() for episode in (watched, mixed)]
+        assert seen[0] == seen[1]
+    python = Episode(replace(config.setup, compile=False), policy, seeds)
+    for other in (mixed, python):
+        assert other.finish().tobytes() == watched.scores.tobytes()
+        assert (other.steps, other.frame) == (watched.steps, watched.frame)
+
+
+def hash_of_run(game):
+    run = Run(default_config(game, max_frames=2500))
+    run.run_to(5)
+    results = repr([row.results for row in run.history]).encode()
+    return hashlib.sha256(results + run.trainer.state()["genomes"].tobytes()).hexdigest()[:16]
+
+
+def test_the_genetic_algorithm_gives_the_recorded_run():
+    assert {game: hash_of_run(game) for game in RECORDED} == RECORDED
+
+
+def test_it_does_on_a_processor_with_no_extensions_too():
+    script = "from test_fast_path import *; print(*map(hash_of_run, RECORDED))"
+    plain = {"NUMBA_CPU_NAME": "generic", "PYTHONPATH": str(Path(__file__).parent)}
+    said = subprocess.check_output(
+        [sys.executable, "-c", script], env=os.environ | plain, text=True
+    )
+    assert said.split() == list(RECORDED.values())
