@@ -22,7 +22,7 @@ from swiftroll.errors import SettingError
 def choose_action(values: Floats, epsilon: float, dice: Floats) -> int:
     """ε-greedy. `dice` are random numbers from 0 to 1: one, and then one for each action."""
     if dice[0] < epsilon:
-        return int(np.argmax(dice[1:]))  # Explore: any action.
+        return best_action(dice[1:], dice[1:])  # Explore: luck alone decides.
     return best_action(values, dice[1:])  # Exploit: the best that is known.
 
 
@@ -36,7 +36,7 @@ def update(q: Floats, steps: "Steps", alpha: float, gamma: float, tally: Floats)
     totals, counts = tally[0], tally[1]
     for state, action, reward, next_state, died in zip(*steps):  # noqa: B905
         # Nothing follows a death. A player who only ran out of time still had a future.
-        future = 0.0 if died else q[:, next_state].max()
+        future = 0.0 if died else max(q[:, next_state])
         totals[action, state] += reward + gamma * future
         counts[action, state] += 1
 
