@@ -4,9 +4,7 @@ import cmath
 import math
 from itertools import pairwise
 
-import numpy as np
-
-from swiftroll.engine.arrays import Floats
+from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.scene import (
     BACKDROP,
     GREEN,
@@ -22,10 +20,10 @@ from swiftroll.engine.scene import (
     View,
 )
 
-from .enemies import FLEEING, FREE, GONE
-from .gun import AUTO, IDLE, MANUAL
+from .enemies import NO_SLOT, Enemy
 from .rules import TowerDefense
-from .settings import HEIGHT, NEVER, SPEEDS, WIDTH
+from .settings import HEIGHT, WIDTH
+from .squads import Shot, Squad
 from .steering import bearing
 
 FIELD = (43, 41, 57)
@@ -36,6 +34,7 @@ FADE = 45
 """Ticks for which a hit, a miss or a kill stays in sight."""
 CROWD = 8
 """With more squads than this, labels are cut down to what can be read."""
+GUNNERS = {"manual": "Your gun", "auto": "Automatic gunner", "idle": "The gun is idle"}
 
 
 def colour_of(slot: int) -> Colour:
@@ -59,8 +58,8 @@ def at(point: complex) -> Point:
     return WIDTH / 2 + point.real, HEIGHT / 2 + point.imag
 
 
-def points(vectors: Floats) -> list[complex]:
-    return [complex(x, y) for x, y in vectors.T.tolist()]
+def place_of(thing: Enemy | Shot) -> complex:
+    return complex(thing.x, thing.y)
 
 
 def unit(vector: complex) -> complex:
@@ -68,12 +67,13 @@ def unit(vector: complex) -> complex:
 
 
 class Picture:
-    def __init__(self, canvas: Canvas, game: TowerDefense, view: View) -> None:
-        self.canvas, self.game, self.view, self.rules = canvas, game, view, game.rules
-        self.world = game.world_of(view.focus, view.course)
-        self.squads: list[int] = game.squads.numbers[self.world].tolist()
-        self.chosen = view.focus % game.rules.slots
-        self.crowded = len(self.squads) > CROWD
+    def __init__(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
+        self.world: TowerDefense = game.world(view.focus, view.course)
+        self.canvas, self.view, self.rules = canvas, view, self.world.rules
+        self.frame = game.frame
+        """The world's own clock stops when its round ends, but what it shows must still fade."""
+        self.chosen = view.focus % self.rules.slots
+        self.crowded = self.rules.slots > CROWD
         self.labels: list[tuple[str, complex, float, Colour]] = []
         """Written last, so that nothing covers them. Where two overlap, the earlier one wins."""
 
@@ -82,8 +82,8 @@ class Picture:
         self.enemies()
         self.tower()
         self.gun()
-        for slot, squad in enumerate(self.squads):
-            self.shots(slot, squad)
+        for squad in self.world.squads:
+            self.shots(squad)
         self.captions()
         for text, place, size, colour in self.labels:
             self.canvas.text(text, *at(place), size, colour, bold=True, optional=True)
@@ -98,31 +98,26 @@ class Picture:
         canvas.circle(*at(0), radius, RED, outline=1.5)
 
     def enemies(self) -> None:
-        canvas, game, size = self.canvas, self.game, self.rules.enemy_radius
-        enemies, numbers = game.enemies, game.enemies.numbers[self.world]
-        places = dict(zip(numbers.tolist(), points(enemies.position[:, numbers]), strict=True))
-        colours = {squad: colour_of(slot) for slot, squad in enumerate(self.squads)}
-        for slot in sorted(range(len(self.squads)), key=lambda slot: slot != self.chosen):
-            squad = self.squads[slot]
-            members = game.squads.members[squad, : game.squads.size[squad]].tolist()
-            if members:
-                self.formation(slot, [places[member] for member in members])
-        facings = np.where(
-            enemies.state[numbers] == FREE,
-            enemies.heading[:, numbers],
-            enemies.velocity[:, numbers],
-        )
-        for (number, place), facing in zip(places.items(), points(facings), strict=True):
-            state, colour = enemies.state[number], colours.get(enemies.squad[number], MUTED)
-            if state == GONE:
-                self.burst(place, colour, game.frame - int(enemies.killed_at[number]), 3 * size)
+        canvas, size = self.canvas, self.rules.enemy_radius
+        for squad in sorted(self.world.squads, key=lambda squad: squad.slot != self.chosen):
+            if squad.members:
+                self.formation(squad)
+        for enemy in self.world.enemies:
+            place, state = place_of(enemy), enemy.state
+            colour = MUTED if enemy.slot == NO_SLOT else colour_of(enemy.slot)
+            if state == "gone":
+                self.burst(place, colour, self.frame - enemy.killed_at, 3 * size)
                 continue
-            canvas.circle(*at(place), size, colour, alpha=0.55 if state == FLEEING else 1)
+            facing = (
+                complex(*enemy.heading) if state == "wandering" else complex(enemy.vx, enemy.vy)
+            )
+            canvas.circle(*at(place), size, colour, alpha=0.55 if state == "fleeing" else 1)
             canvas.circle(*at(place + unit(facing or -place) * size * 0.42), size * 0.3, SHADOW)
-            if state == FLEEING and not self.crowded:
+            if state == "fleeing" and not self.crowded:
                 self.labels.append(("flees", place + (size + 12) * 1j, 12, colour))
 
-    def formation(self, slot: int, line: list[complex]) -> None:
+    def formation(self, squad: Squad) -> None:
+        slot, line = squad.slot, [place_of(member) for member in squad.members]
         canvas, size, colour = self.canvas, self.rules.enemy_radius, colour_of(slot)
         leader, player = line[0], self.view.focus - self.chosen + slot
         for ahead, behind in pairwise(line):
@@ -132,11 +127,11 @@ class Picture:
             for member in line:
                 canvas.circle(*at(member), size * 1.9, colour, alpha=0.2)
         canvas.circle(*at(leader), size * 1.45, INK, outline=1.8)
-        for member in line if player < self.game.players else ():
+        for member in line if slot < self.world.players else ():
             canvas.target(player, *at(member))
         text, width = letter_of(slot), 8
         if slot == self.chosen or not self.crowded:
-            text += f"  speed {SPEEDS[self.game.squads.gear[self.squads[slot]]]}"
+            text += f"  speed {squad.speed}"
             width = 44
         # On the outer side of the leader, where its followers never are.
         outward, gap = unit(leader), 1.9 * size + 6
@@ -144,9 +139,9 @@ class Picture:
         self.labels.append((text, leader + beside, 14, colour))
 
     def tower(self) -> None:
-        canvas, game, size = self.canvas, self.game, self.rules.tower_radius
-        share = game.health[self.world] / self.rules.tower_health
-        since_hit = game.frame - (int(game.shots.log[self.squads].max()) or -NEVER)
+        canvas, size = self.canvas, self.rules.tower_radius
+        share = self.world.health / self.rules.tower_health
+        since_hit = self.frame - self.world.struck_at
         stone = blend(RED, STONE, 0.4 + since_hit / 20) if share else GUIDE
         canvas.circle(*at(0), size + 3, SHADOW)
         canvas.circle(*at(0), size, stone)
@@ -161,12 +156,11 @@ class Picture:
             self.burst(0, ORANGE, FADE // 3, 6 * size)
 
     def gun(self) -> None:
-        canvas, guns, world, frame = self.canvas, self.game.guns, self.world, self.game.frame
+        canvas, gun, playing = self.canvas, self.world.gun, not self.world.over
         size, way = self.rules.tower_radius, self.barrel()
-        playing = self.game.ended_at[world] == NEVER
-        age = frame - int(guns.fired_at[world]) if playing else NEVER
-        metal = INK if playing and guns.gunner[world] != IDLE else MUTED
-        if playing and guns.gunner[world] == MANUAL:
+        age = self.frame - gun.fired_at if playing else math.inf
+        metal = INK if playing and gun.gunner != "idle" else MUTED
+        if playing and gun.gunner == "manual":
             self.sights(way, age / self.rules.reload)
         reach = size + 17 - max(0, 7 - age / 3)
         corners = [-4.5j, reach - 3.2j, reach + 3.2j, 4.5j]
@@ -174,30 +168,30 @@ class Picture:
         canvas.circle(*at(0), size * 0.52, metal)
         canvas.circle(*at(0), size * 0.2, YELLOW if age >= self.rules.reload and playing else STONE)
         if age < 8:
-            muzzle = complex(*guns.fired_along[:, world]) * (size + 17)
+            muzzle = complex(*gun.fired_along) * (size + 17)
             canvas.circle(*at(muzzle), 11 - age, YELLOW, alpha=0.8)
-        own = guns.bullet_world == world
-        for place in points(guns.bullet_position[:, own]):
+        for bullet in gun.bullets if playing else ():
+            place = complex(bullet.x, bullet.y)
             if abs(place) > size:
                 self.tracer(place, unit(place), min(50, abs(place) - size), YELLOW)
 
     def barrel(self) -> complex:
-        guns, world, pointer = self.game.guns, self.world, self.view.pointer
-        if guns.gunner[world] == AUTO:
-            last = unit(complex(*guns.fired_along[:, world]))
-            aim = next(iter(points(guns.aim(np.array([world]))[1])), last)
+        gun, pointer = self.world.gun, self.view.pointer
+        if gun.gunner == "auto":
+            last, target = unit(complex(*gun.fired_along)), gun.target(self.world.enemies)
+            aim = complex(*gun.aim_at(target)) if target and not self.world.over else last
             # It swings from its last shot to its next one while it reloads.
-            swing = 2 * (self.game.frame - int(guns.fired_at[world])) / self.rules.reload - 0.3
+            swing = 2 * (self.frame - gun.fired_at) / self.rules.reload - 0.3
             return last * cmath.rect(1, cmath.phase(aim / last) * min(max(swing, 0), 1))
-        if pointer and guns.gunner[world] == MANUAL and not guns.by_keys[world]:
+        if pointer and gun.gunner == "manual" and not gun.by_keys:
             return cmath.rect(1, bearing(pointer))
-        return cmath.rect(1, guns.angle(world, self.game.frame))
+        return cmath.rect(1, gun.angle(self.frame))
 
     def sights(self, way: complex, reloaded: float) -> None:
         """A line of fire, and crosshairs whose ring closes as the gun reloads."""
         canvas, pointer = self.canvas, self.view.pointer
         mark = way * 0.75 * self.rules.circle_radius
-        if pointer and not self.game.guns.by_keys[self.world]:
+        if pointer and not self.world.gun.by_keys:
             mark = complex(*pointer) - complex(*at(0))
         for distance in range(70, int(abs(mark)) - 20, 16):
             canvas.circle(*at(way * distance), 1.3, YELLOW, alpha=0.35)
@@ -209,34 +203,30 @@ class Picture:
         for dot in range(int(24 * reloaded) if reloaded < 1 else 0):
             canvas.circle(*at(mark + cmath.rect(12, (dot / 24 - 0.25) * math.tau)), 1.3, INK)
 
-    def shots(self, slot: int, squad: int) -> None:
+    def shots(self, squad: Squad) -> None:
         """The shot in the air, and what came of the one before."""
-        shots, frame, colour = self.game.shots, self.game.frame, colour_of(slot)
-        landed = int(shots.landed[squad])
-        if shots.lands_at[squad] != NEVER:
-            place, way, flown = self.flight(squad, landed, frame)
+        colour, last = colour_of(squad.slot), squad.last_shot
+        if squad.shot and not self.world.over:
+            place, way, flown = self.flight(squad.shot, self.frame)
             self.tracer(place, way, min(42, flown), colour)
-        result = int(shots.log[squad, landed - 1]) if landed else NEVER
-        age = frame - abs(result)
-        if not 0 <= age < FADE:
+        if not last or (age := self.frame - last.lands_at) >= FADE:
             return
-        end, way, _ = self.flight(squad, landed - 1, abs(result))
+        end, way, _ = self.flight(last, last.lands_at)
         faded = blend(colour, FIELD, (age / FADE) ** 2)
-        if result > 0:
+        if last.hits:
             self.burst(unit(end) * self.rules.tower_radius, colour, age, 20)
             text, place = "hit", unit(end) * (self.rules.tower_radius + 28 + age / 2)
         else:
-            self.tracer(self.flight(squad, landed - 1, frame)[0], way, 42, faded)
+            self.tracer(self.flight(last, self.frame)[0], way, 42, faded)
             text, place = "miss", end + unit(end) * (26 + age / 3)
-        if slot == self.chosen or not self.crowded:
+        if squad.slot == self.chosen or not self.crowded:
             self.labels.append((text, place, 14, faded))
 
-    def flight(self, squad: int, number: int, frame: int) -> tuple[complex, complex, float]:
+    def flight(self, shot: Shot, frame: int) -> tuple[complex, complex, float]:
         """A shot's place at this tick, its direction, and how far it has flown."""
-        x, y, error, fired = self.game.shots.paths[squad, number % 2].tolist()
-        way = -unit(complex(x, y)) * cmath.rect(1, error)
-        flown = (frame - fired) * self.rules.shot_speed
-        return complex(x, y) + way * flown, way, flown
+        way = -unit(place_of(shot)) * cmath.rect(1, shot.error)
+        flown = (frame - shot.fired_at) * self.rules.shot_speed
+        return place_of(shot) + way * flown, way, flown
 
     def tracer(self, place: complex, way: complex, tail: float, colour: Colour) -> None:
         corners = [place + way * corner for corner in (2.2j, -2.2j, -tail)]
@@ -254,13 +244,12 @@ class Picture:
             self.canvas.circle(*at(place + offset), 2.5, colour, alpha=left)
 
     def captions(self) -> None:
-        canvas, game, world = self.canvas, self.game, self.world
-        gunner = ("Your gun", "Automatic gunner", "The gun is idle")[game.guns.gunner[world]]
-        canvas.text(gunner, 18, HEIGHT - 22, 14, MUTED, align="left")
-        left = np.count_nonzero(game.enemies.state[game.enemies.numbers[world]])
+        canvas, world = self.canvas, self.world
+        canvas.text(GUNNERS[world.gun.gunner], 18, HEIGHT - 22, 14, MUTED, align="left")
+        left = sum(enemy.state != "gone" for enemy in world.enemies)
         text = f"{left} {'enemy' if left == 1 else 'enemies'}"
         canvas.text(text, WIDTH - 18, HEIGHT - 22, 14, MUTED, align="right")
-        age = game.frame - game.wave_began[world]
-        if age < 150 and game.ended_at[world] == NEVER:
+        age = self.frame - world.wave_began
+        if age < 150 and not world.over:
             colour = blend(INK, BACKDROP, (age - 100) / 50)
-            self.labels.append((f"Wave {game.wave[world]}", -100j, 34, colour))
+            self.labels.append((f"Wave {world.wave}", -100j, 34, colour))

@@ -1,149 +1,111 @@
-"""Where every enemy is and how it moves: wandering, leading, following or fleeing."""
+"""An enemy, and its four ways to move: wander, lead, follow and flee."""
 
 import math
+from typing import Literal
 
-import numpy as np
+from swiftroll.engine import noise
 
-from swiftroll.engine.arrays import Floats, Ints
+from .settings import HEIGHT, LONG_AGO, WIDTH, TowerRules
+from .vectors import clamp, direction, length, turned
 
-from . import noise
-from .settings import HEIGHT, NEVER, WIDTH, TowerRules
-from .vectors import length, pointing, turned
-
-GONE, FREE, SQUAD, FLEEING = range(4)
-NOBODY: Ints = np.empty(0, np.intp)
-EDGE = np.array([[WIDTH / 2], [HEIGHT / 2]])
-SIDEWAYS = np.array([[-1.0], [1.0]])
 TURN_CHANCE, MAX_TURN = 0.25, math.radians(25)
 DRIFT = 0.04
 """How strongly a wanderer's heading is drawn to the tower in each tick."""
 BRAKING = 0.25
 """The share of the remaining way that an arriving enemy covers in a tick."""
 INNER_ORBIT = 150
+NO_SLOT = -1
 
 
-class Enemies:
-    """Flat arrays, where enemy e of world w is number w × `rules.enemies` + e.
+class Enemy:
+    def __init__(self, rules: TowerRules, key: int) -> None:
+        """`key` gives it random numbers of its own, which stay the same whoever else is shot."""
+        self.rules, self.key = rules, key
+        self.state: Literal["wandering", "in squad", "fleeing", "gone"] = "gone"
+        self.slot = NO_SLOT
+        """That of the squad that recruited it."""
+        self.x = self.y = 0.0
+        self.vx = self.vy = 0.0
+        """Its last move in a squad or in flight."""
+        self.heading = (0.0, 0.0)
+        """The direction in which it wanders."""
+        self.orbit = 0.0
+        """How far from the tower it circles, if it comes to lead."""
+        self.killed_at = LONG_AGO
+        # How far from the tower it can be before it touches a wall.
+        self.reach_x, self.reach_y = WIDTH / 2 - rules.enemy_radius, HEIGHT / 2 - rules.enemy_radius
+        self.inward_share = math.cos(math.radians(rules.spiral_angle))
 
-    Leading, following and fleeing are one motion with different numbers, so that a tick is one
-    short run of array operations: close in on a mark until `stop` away from it, and spend what is
-    left of `pace` on going around it.
-    """
-
-    def __init__(self, rules: TowerRules, keys: noise.Keys) -> None:
-        """`keys` is (worlds, enemies)."""
-        count = keys.size
-        self.rules = rules
-        self.numbers = np.arange(count).reshape(keys.shape)
-        self.keys = keys.ravel()
-        self.state = np.full(count, GONE, np.int8)
-        self.position = np.ones((2, count))
-        self.velocity = np.zeros((2, count))
-        self.heading = np.zeros((2, count))
-        """A wanderer's, as a unit vector."""
-        self.orbit = np.zeros(count)
-        self.squad = np.full(count, -1)
-        self.killed_at = np.full(count, -NEVER)
-        self.wanderers = self.runners = NOBODY
-
-        self._mark = np.zeros((2, count), np.intp)
-        """Where in `position` the one before it is."""
-        self._follows = np.zeros((2, count))
-        """0 makes the tower its mark."""
-        self._stop = np.zeros(count)
-        self._pace = np.zeros(count)
-        self._most = np.zeros(count)
-        self._least = np.zeros(count)
-        """Bounds on its speed towards the mark."""
-        self._around = np.zeros((2, count))
-
-    def spawn(self, worlds: Ints, waves: Ints) -> None:
-        """Scatter a wave between the circle and the walls."""
-        rules, who = self.rules, self.numbers[worlds].ravel()
-        keys = self.keys[who] + waves.repeat(rules.enemies).astype(np.uint64)
-        bearing, depth, heading, orbit = (noise.uniform(keys, -draw) for draw in range(1, 5))
-        outward = pointing(math.tau * bearing)
+    def spawn(self, wave: int) -> None:
+        """Appear somewhere between the circle and the walls."""
+        rules, key = self.rules, self.key + wave
+        out_x, out_y = turned(1.0, 0.0, math.tau * noise.uniform(key, -1))
         near = rules.circle_radius + rules.enemy_radius
-        far = 1 / (abs(outward) / (EDGE - rules.enemy_radius)).max(axis=0)
-        self.position[:, who] = outward * (near + depth * (far - near))
-        self.heading[:, who] = pointing(math.tau * heading)
-        self.orbit[who] = INNER_ORBIT + orbit * (rules.circle_radius - INNER_ORBIT)
-        self.squad[who] = -1
-        self.killed_at[who] = -NEVER
-        self.become(who, FREE)
+        far = 1 / max(abs(out_x) / self.reach_x, abs(out_y) / self.reach_y)
+        distance = near + noise.uniform(key, -2) * (far - near)
+        self.x, self.y = out_x * distance, out_y * distance
+        self.vx = self.vy = 0.0
+        self.heading = turned(1.0, 0.0, math.tau * noise.uniform(key, -3))
+        self.orbit = INNER_ORBIT + noise.uniform(key, -4) * (rules.circle_radius - INNER_ORBIT)
+        self.state, self.slot, self.killed_at = "wandering", NO_SLOT, LONG_AGO
 
-    def become(self, who: Ints, state: int) -> None:
-        self.halt(who)
-        self.state[who] = state
-        if state == FREE:
-            self.wanderers = np.concatenate([self.wanderers, who])
-        elif state == FLEEING:
-            self.runners = np.concatenate([self.runners, who])
-            self._stop[who] = np.inf
-            self._pace[who], self._least[who] = self.rules.flee_speed, -self.rules.flee_speed
+    def distance(self) -> float:
+        """From the tower."""
+        return length(self.x, self.y)
 
-    def halt(self, who: Ints) -> None:
-        self._pace[who] = self._most[who] = self._least[who] = 0
-        self._follows[:, who] = self._around[:, who] = 0
-        self.wanderers = self.wanderers[~np.isin(self.wanderers, who)]
-        self.runners = self.runners[~np.isin(self.runners, who)]
+    def wander(self, tick: int) -> None:
+        """Turn now and then, drift towards the tower, and bounce off the walls."""
+        speed, (dx, dy) = self.rules.wander_speed, self.heading
+        luck = noise.uniform(self.key, tick) / TURN_CHANCE
+        if luck < 1:
+            dx, dy = turned(dx, dy, (2 * luck - 1) * MAX_TURN)
+        pull = DRIFT / self.distance()
+        dx, dy = direction(dx - self.x * pull, dy - self.y * pull)
+        if abs(self.x + dx * speed) > self.reach_x:
+            dx = -dx
+        if abs(self.y + dy * speed) > self.reach_y:
+            dy = -dy
+        self.heading = dx, dy
+        self.x += dx * speed
+        self.y += dy * speed
 
-    def follow(self, who: Ints, ahead: Ints) -> None:
-        self._mark[:, who] = ahead, ahead + len(self.state)
-        self._follows[:, who] = 1
-        self._stop[who] = self.rules.spacing
-        self._pace[who] = self._most[who] = self.rules.follow_speed
+    def lead(self, pace: float) -> None:
+        """Spiral in to its orbit and then circle, moving `pace` in all."""
+        distance = self.distance()
+        dx, dy = -self.x / distance, -self.y / distance
+        spiral = pace * self.inward_share
+        # One that takes over outside the circle comes straight in, clear of the walls.
+        most = pace if distance > self.rules.circle_radius else spiral
+        inward = clamp((distance - self.orbit) * BRAKING, -spiral, most)
+        around = math.sqrt((pace - inward) * (pace + inward))
+        self.move(dx * inward - dy * around, dy * inward + dx * around)
 
-    def lead(self, who: Ints, speeds: Floats) -> None:
-        self._follows[:, who] = 0
-        self._stop[who] = self.orbit[who]
-        self._around[:, who] = SIDEWAYS
-        self.set_speed(who, speeds)
+    def follow(self, ahead: "Enemy") -> None:
+        """Head for the one before it, and slow to a stop a little way behind."""
+        dx, dy = ahead.x - self.x, ahead.y - self.y
+        gap = length(dx, dy)
+        speed = clamp((gap - self.rules.spacing) * BRAKING, 0.0, self.rules.follow_speed)
+        self.move(dx / gap * speed, dy / gap * speed)
 
-    def set_speed(self, leaders: Ints, speeds: Floats) -> None:
-        self._pace[leaders] = pace = 2 * speeds
-        self._most[leaders] = inward = pace * math.cos(math.radians(self.rules.spiral_angle))
-        self._least[leaders] = -inward
+    def flee(self) -> None:
+        """Run straight away from the tower, and out of the arena."""
+        speed, radius = self.rules.flee_speed, self.rules.enemy_radius
+        dx, dy = direction(self.x, self.y)
+        self.move(dx * speed, dy * speed)
+        if abs(self.x) > WIDTH / 2 + radius or abs(self.y) > HEIGHT / 2 + radius:
+            self.state = "gone"
 
-    def march(self) -> None:
-        """Move everyone but the wanderers."""
-        way = self.position.take(self._mark)
-        way *= self._follows
-        way -= self.position
-        distance = length(way)
-        way /= distance
-        # A follower that takes over outside the circle comes straight in, clear of the walls.
-        most = np.where(distance > self.rules.circle_radius, self._pace, self._most)
-        closing = distance - self._stop
-        closing *= BRAKING
-        np.minimum(closing, most, out=closing)
-        np.maximum(closing, self._least, out=closing)
-        circling = np.sqrt((self._pace - closing) * (self._pace + closing))
-        self.velocity = velocity = way[::-1] * self._around
-        velocity *= circling
-        way *= closing
-        velocity += way
-        self.position += velocity
+    def move(self, vx: float, vy: float) -> None:
+        self.vx, self.vy = vx, vy
+        self.x += vx
+        self.y += vy
 
-    def wander(self, frame: int) -> Ints:
-        """Move the wanderers, and return those who have reached the circle."""
-        rules, who = self.rules, self.wanderers
-        position = self.position.take(who, axis=1)
-        # One draw decides both: below 1 it turns, and how far below gives the angle.
-        luck = noise.uniform(self.keys[who], frame) / TURN_CHANCE
-        turn = (luck < 1) * (2 * luck - 1) * MAX_TURN
-        heading = turned(self.heading.take(who, axis=1), pointing(turn))
-        heading -= position * (DRIFT / length(position))
-        heading /= length(heading)
-        beyond = abs(position + heading * rules.wander_speed) > EDGE - rules.enemy_radius
-        np.negative(heading, out=heading, where=beyond)
-        position += heading * rules.wander_speed
-        self.position[:, who], self.heading[:, who] = position, heading
-        arrived: Ints = who[length(position) <= rules.circle_radius]
-        return arrived
 
-    def escaped(self) -> Ints:
-        """The runners who have left the arena."""
-        outside = abs(self.position.take(self.runners, axis=1)) > EDGE + self.rules.enemy_radius
-        gone: Ints = self.runners[outside[0] | outside[1]]
-        return gone
+def nearest(enemies: list[Enemy], x: float, y: float, states: tuple[str, ...]) -> Enemy | None:
+    """The enemy closest to (x, y) that is in one of these states, if there is any."""
+    best, shortest = None, math.inf
+    for enemy in enemies:
+        gap = length(enemy.x - x, enemy.y - y)
+        if enemy.state in states and gap < shortest:
+            best, shortest = enemy, gap
+    return best

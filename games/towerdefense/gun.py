@@ -1,118 +1,114 @@
-"""The tower's gun: its bullets, the automatic gunner, and a person's orders."""
+"""The tower's gun: its bullets, the automatic gunner, and a person's commands."""
 
 import math
-from typing import get_args
+from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
+from swiftroll import UserError
+from swiftroll.engine import noise
 
-from swiftroll.engine.arrays import Floats, Ints
+from .enemies import Enemy, nearest
+from .settings import HEIGHT, LONG_AGO, WIDTH, TowerRules
+from .vectors import clamp, direction, length, turned
 
-from . import noise
-from .enemies import EDGE, FREE, GONE, NOBODY, SQUAD, Enemies
-from .settings import NEVER, Gunner, TowerRules
-from .vectors import length, pointing, turned
-
-GUNNERS = get_args(Gunner)
-MANUAL, AUTO, IDLE = range(3)
 TURN_RATE = math.radians(1.5)
 """How far an arrow key swings the barrel in a tick."""
+MAX_ANGLE = 7
 
 
-class Guns:
-    """One per world. The bullets of all worlds share one list."""
+@dataclass(eq=False)
+class Bullet:
+    dx: float
+    dy: float
+    """The direction of its flight."""
+    x: float = 0.0
+    y: float = 0.0
 
-    def __init__(self, rules: TowerRules, enemies: Enemies, keys: noise.Keys) -> None:
-        worlds = len(keys)
-        self.rules = rules
-        self.enemies = enemies
-        self.keys = keys
-        self.gunner = np.full(worlds, GUNNERS.index(rules.gunner))
-        self.fired_at = np.full(worlds, -NEVER)
-        self.fired_along = np.zeros((2, worlds))
-        self.next_auto = 0 if rules.gunner == "auto" else NEVER
+    def fly(self, rules: TowerRules, enemies: list[Enemy]) -> Enemy | None:
+        """Move for a tick, and return the first enemy anywhere on that stretch."""
+        first, soonest = None, math.inf
+        for enemy in enemies:
+            x, y = enemy.x - self.x, enemy.y - self.y
+            along = x * self.dx + y * self.dy
+            closest = clamp(along, 0.0, rules.bullet_speed)
+            gap = length(x - self.dx * closest, y - self.dy * closest)
+            if gap <= rules.enemy_radius and enemy.state != "gone" and along < soonest:
+                first, soonest = enemy, along
+        self.x += self.dx * rules.bullet_speed
+        self.y += self.dy * rules.bullet_speed
+        return first
 
-        self.by_keys = np.zeros(worlds, bool)
+    def is_outside(self) -> bool:
+        return abs(self.x) > WIDTH / 2 or abs(self.y) > HEIGHT / 2
+
+
+class Gun:
+    def __init__(self, rules: TowerRules, key: int) -> None:
+        """`key` gives the automatic gunner its random numbers."""
+        self.rules, self.key = rules, key
+        self.gunner = rules.gunner
+        self.bullets: list[Bullet] = []
+        self.fired_at, self.fired_along = LONG_AGO, (0.0, 0.0)
+        self.by_keys = False
         """Whether the arrow keys have the barrel. If not, it follows the mouse."""
-        self.turning = np.zeros(worlds, np.int8)
-        self._angle = np.full(worlds, -math.pi / 2)
-        self._angle_at = np.zeros(worlds, np.intp)
+        self.point(-math.pi / 2, 0, 0)
 
-        self.bullet_world = NOBODY
-        self.bullet_position = np.empty((2, 0))
-        self.bullet_direction = np.empty((2, 0))
+    def is_loaded(self, tick: int) -> bool:
+        return tick >= self.fired_at + self.rules.reload
 
-    def angle(self, world: int, frame: int) -> float:
-        """Where a person has turned the barrel to, in radians."""
-        swing = TURN_RATE * self.turning[world] * (frame - self._angle_at[world])
-        return math.remainder(self._angle[world] + swing, math.tau)
+    def fire(self, dx: float, dy: float, tick: int) -> None:
+        self.bullets.append(Bullet(dx, dy))
+        self.fired_at, self.fired_along = tick, (dx, dy)
 
-    def point(self, world: int, frame: int, angle: float, turning: int = 0) -> None:
-        self._angle[world], self._angle_at[world], self.turning[world] = angle, frame, turning
+    # The automatic gunner
 
-    def loaded(self, world: int, frame: int) -> bool:
-        return frame >= int(self.fired_at[world]) + self.rules.reload
+    def fire_automatically(self, enemies: list[Enemy], tick: int) -> None:
+        target = self.target(enemies)
+        if target is not None:
+            dx, dy = self.aim_at(target)
+            scatter = 2 * noise.uniform(self.key, -tick) - 1
+            dx, dy = turned(dx, dy, scatter * math.radians(self.rules.gunner_scatter))
+            self.fire(dx, dy, tick)
 
-    def hand_over(self, worlds: Ints | int, gunner: int) -> None:
-        self.gunner[worlds] = gunner
-        self._plan()
+    def target(self, enemies: list[Enemy]) -> Enemy | None:
+        """The nearest enemy that is not running away."""
+        return nearest(enemies, 0.0, 0.0, ("wandering", "in squad"))
 
-    def cease(self, worlds: Ints) -> None:
-        """For good, in worlds whose round is over."""
-        self.fired_at[worlds] = NEVER - self.rules.reload
-        self._keep_bullets(np.flatnonzero(~np.isin(self.bullet_world, worlds)))
-        self._plan()
+    def aim_at(self, enemy: Enemy) -> tuple[float, float]:
+        """The direction to where it will be when a bullet gets there."""
+        ticks = enemy.distance() / self.rules.bullet_speed
+        return direction(enemy.x + enemy.vx * ticks, enemy.y + enemy.vy * ticks)
 
-    def fire(self, worlds: Ints, directions: Floats, frame: int) -> None:
-        self.fired_at[worlds], self.fired_along[:, worlds] = frame, directions
-        self.bullet_world = np.concatenate([self.bullet_world, worlds])
-        self.bullet_position = np.hstack([self.bullet_position, np.zeros_like(directions)])
-        self.bullet_direction = np.hstack([self.bullet_direction, directions])
+    # A person
 
-    def fire_automatically(self, frame: int) -> None:
-        due = np.flatnonzero((self.gunner == AUTO) & (self.fired_at <= frame - self.rules.reload))
-        worlds, aims = self.aim(due)
-        scatter = 2 * noise.uniform(self.keys[worlds], -frame) - 1
-        error = pointing(scatter * math.radians(self.rules.gunner_scatter))
-        self.fire(worlds, turned(aims, error), frame)
-        self._plan()
+    def point(self, angle: float, turning: int, tick: int) -> None:
+        """The barrel is at this angle now, and swings on from there: -1 left, 0 not, 1 right."""
+        self.pointed, self.turning, self.pointed_at = angle, turning, tick
 
-    def aim(self, worlds: Ints) -> tuple[Ints, Floats]:
-        """The worlds that have a target, and the way to where their nearest one is going to be."""
-        enemies = self.enemies
-        others = enemies.numbers[worlds]
-        state = enemies.state[others]
-        threat = (state == FREE) | (state == SQUAD)
-        distance = np.where(threat, length(enemies.position[:, others]), np.inf)
-        found = threat.any(axis=1)
-        targets = (others[:, 0] + distance.argmin(axis=1))[found]
-        ticks = distance.min(axis=1)[found] / self.rules.bullet_speed
-        ahead = enemies.position[:, targets] + enemies.velocity[:, targets] * ticks
-        return worlds[found], ahead / length(ahead)
+    def angle(self, tick: int) -> float:
+        """Where the barrel has swung to, in radians clockwise from the right."""
+        swing = TURN_RATE * self.turning * (tick - self.pointed_at)
+        return math.remainder(self.pointed + swing, math.tau)
 
-    def fly(self) -> Ints:
-        """Move the bullets, and return the enemies that they kill."""
-        rules, enemies = self.rules, self.enemies
-        others = enemies.numbers[self.bullet_world]
-        offset = enemies.position.take(others, axis=1) - self.bullet_position[:, :, None]
-        direction = self.bullet_direction[:, :, None]
-        along = offset[0] * direction[0] + offset[1] * direction[1]
-        # Measured from the whole stretch flown in this tick, so that no enemy is skipped over.
-        offset -= direction * np.minimum(np.maximum(along, 0), rules.bullet_speed)
-        struck = (length(offset) <= rules.enemy_radius) & (enemies.state[others] != GONE)
-        self.bullet_position += self.bullet_direction * rules.bullet_speed
-        outside = abs(self.bullet_position) > EDGE
-        if not (np.count_nonzero(struck) or np.count_nonzero(outside)):
-            return NOBODY
-        spent = struck.any(axis=1)
-        first = others[:, 0] + np.where(struck, along, np.inf).argmin(axis=1)
-        self._keep_bullets(np.flatnonzero(~(spent | outside[0] | outside[1])))
-        return np.unique(first[spent])
+    def obey(self, command: list[Any], tick: int) -> None:
+        """A command is [verb, arena, ...]. It may come from a run's record, so it is checked."""
+        match command:
+            case ["gunner", _, "manual" | "auto" | "idle" as gunner]:
+                self.gunner = gunner
+                self.point(self.angle(tick), 0, tick)
+            case ["turn", _, angle, -1 | 0 | 1 as turning] if is_angle(angle):
+                self.by_keys = True
+                self.point(angle, turning, tick)
+            case ["aim", _, angle] if is_angle(angle):
+                self.by_keys = False
+                self.point(angle, 0, tick)
+            case ["fire", _, angle] if is_angle(angle):
+                if self.gunner == "manual" and self.is_loaded(tick):
+                    self.point(angle, self.turning, tick)
+                    self.fire(math.cos(angle), math.sin(angle), tick)
+            case _:
+                raise UserError(f"Tower defense has no command {command!r:.60}.")
 
-    def _keep_bullets(self, kept: Ints) -> None:
-        self.bullet_world = self.bullet_world[kept]
-        self.bullet_position = self.bullet_position.take(kept, axis=1)
-        self.bullet_direction = self.bullet_direction.take(kept, axis=1)
 
-    def _plan(self) -> None:
-        last = self.fired_at[self.gunner == AUTO]
-        self.next_auto = int(last.min()) + self.rules.reload if len(last) else NEVER
+def is_angle(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) <= MAX_ANGLE

@@ -1,41 +1,162 @@
-"""A round of tower defense: the order of things in a tick, the waves, and who has won."""
+"""Tower defense: squads circle a tower and learn to hit it, while its gun picks them off."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from swiftroll import Input, TeamGame
+from swiftroll.engine import noise
 
-from swiftroll.engine.arrays import Bools, Floats, Ints
-from swiftroll.engine.game import Command, Game, Input, Outcome
+from .enemies import Enemy
+from .gun import Gun
+from .settings import LONG_AGO, SPEEDS, TICK_RATE, TowerRules
+from .squads import Squad
 
-from . import noise
-from .enemies import GONE, NOBODY, Enemies
-from .gun import Guns
-from .orders import obey
-from .settings import NEVER, SPEEDS, TICK_RATE, TowerRules
-from .shots import Shots
-from .squads import SPEED, Squads
-
-T = TypeVar("T", bound=np.generic)
-KEEP = 1
+RECENT_SHOTS = 20
 
 
-class TowerDefense(Game):
-    """The players are squad slots. Each arena on each course is a world of its own.
-
-    Most ticks only move the enemies. Everything else runs when it has something to do.
-    """
+class TowerDefense(TeamGame):
+    """One arena, for one round. The players are its squads."""
 
     title = "Tower defense"
-    Rules = TowerRules
-    rules: TowerRules
+    unit = "% hits"
     menu_order = 3
     tick_rate = TICK_RATE
-    unit = "% hits"
+    Rules = TowerRules
+    rules: TowerRules
     actions = ("slower", "keep", "faster")
     inputs = (Input("speed", SPEEDS[0], SPEEDS[-1]), Input("last shot hit", 0, 1))
     decides_at_start = False
+
+    @classmethod
+    def team_size(cls, rules: TowerRules) -> int:
+        return rules.slots
+
+    def start(self) -> None:
+        rules = self.rules
+        self.health, self.struck_at = rules.tower_health, LONG_AGO
+        self.gun = Gun(rules, noise.key_of(self.course, 0))
+        keys = [noise.key_of(self.course, number) for number in range(1, rules.enemies + 1)]
+        self.enemies = [Enemy(rules, key) for key in keys]
+        self.squads = [Squad(rules, slot) for slot in range(rules.slots)]
+        self.deciding = [False] * rules.slots
+        self.recent_results: list[bool] = []
+        """Whether each of the latest shots hit, whichever squad fired it."""
+        self.wave = 0
+        self.next_wave()
+
+    def next_wave(self) -> None:
+        self.wave += 1
+        self.wave_began = self.frame
+        self.squads_formed = 0
+        for enemy in self.enemies:
+            enemy.spawn(self.wave)
+
+    def observe(self, player: int) -> tuple[float, float]:
+        squad = self.squads[player]
+        return squad.speed, squad.just_hit
+
+    def step(self, actions: Sequence[int]) -> None:
+        self.decide(actions)
+        self.move_enemies()
+        self.form_squads()
+        self.work_the_gun()
+        self.land_shots()
+        if self.health == 0:
+            self.over = True
+        elif self.wave_is_over():
+            if self.wave == self.rules.waves:
+                self.over = True
+            else:
+                self.next_wave()
+
+    def decide(self, actions: Sequence[int]) -> None:
+        """A squad whose shot has just landed chooses its speed, and fires again."""
+        for slot, squad in enumerate(self.squads):
+            if self.deciding[slot] and squad.members:
+                if slot < self.players:  # A squad with no player keeps its speed.
+                    squad.change_speed(actions[slot])
+                squad.fire(self.frame)
+            self.deciding[slot] = False
+
+    def move_enemies(self) -> None:
+        for squad in self.squads:
+            squad.march()
+        for enemy in self.enemies:
+            if enemy.state == "wandering":
+                enemy.wander(self.frame)
+            elif enemy.state == "fleeing":
+                enemy.flee()
+
+    def form_squads(self) -> None:
+        """A wanderer that reaches the circle leads a new squad, in the next free slot."""
+        for enemy in self.enemies:
+            if enemy.state == "wandering" and enemy.distance() <= self.rules.circle_radius:
+                squad = self.squads[self.squads_formed]
+                self.squads_formed += 1
+                squad.form(enemy, self.enemies)
+                squad.fire(self.frame)
+                self.replaced[squad.slot] = True
+
+    def work_the_gun(self) -> None:
+        gun = self.gun
+        if gun.gunner == "auto" and gun.is_loaded(self.frame):
+            gun.fire_automatically(self.enemies, self.frame)
+        if gun.bullets:
+            self.move_bullets()
+            self.remove_the_dead()
+
+    def move_bullets(self) -> None:
+        """One hit kills. Bullets fly at the same time, so two may be spent on one enemy."""
+        for bullet in reversed(self.gun.bullets):
+            victim = bullet.fly(self.rules, self.enemies)
+            if victim is not None:
+                victim.killed_at = self.frame
+            if victim is not None or bullet.is_outside():
+                self.gun.bullets.remove(bullet)
+
+    def remove_the_dead(self) -> None:
+        for enemy in self.enemies:
+            if enemy.killed_at == self.frame:
+                if enemy.state == "in squad":
+                    self.squads[enemy.slot].lose(enemy)
+                enemy.state = "gone"
+
+    def land_shots(self) -> None:
+        for slot, squad in enumerate(self.squads):
+            shot = squad.shot
+            if shot is not None and shot.lands_at == self.frame:
+                squad.land(shot)
+                self.rewards[slot] = 1.0 if shot.hits else -1.0
+                self.deciding[slot] = True
+                self.remember(shot.hits)
+                if shot.hits:
+                    self.damage_tower()
+
+    def remember(self, hit: bool) -> None:
+        self.recent_results.append(hit)
+        if len(self.recent_results) > RECENT_SHOTS:
+            self.recent_results.pop(0)
+
+    def damage_tower(self) -> None:
+        self.health = max(self.health - self.rules.damage, 0)
+        self.struck_at = self.frame
+
+    def wave_is_over(self) -> bool:
+        """Once every enemy is dead or gone, and their last shots have landed."""
+        all_gone = all(enemy.state == "gone" for enemy in self.enemies)
+        return all_gone and all(squad.shot is None for squad in self.squads)
+
+    def score(self, player: int) -> float:
+        """The percentage of the squad's shots that hit."""
+        results = self.squads[player].results
+        return 100 * results.count(True) / len(results) if results else 0.0
+
+    def ceiling(self, max_frames: int) -> float:
+        return 100
+
+    def command(self, command: list[Any]) -> None:
+        self.gun.obey(command, self.frame)
+
     exam_rules = {"gunner": "idle"}  # noqa: RUF012
     window_defaults = {"rules.gunner": "manual"}  # noqa: RUF012
     defaults = {  # noqa: RUF012
@@ -59,142 +180,3 @@ class TowerDefense(Game):
         "qlearning.exploration_floor": 0.02,
     }
     trainer_defaults = {"qlearning": {"population": lambda rules: rules.slots}}  # noqa: RUF012
-
-    def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:
-        super().__init__(rules, players, seeds)
-        arenas = -(-players // self.rules.slots)
-        keys = np.tile(noise.keys_of(seeds, 1 + self.rules.enemies), (arenas, 1))
-        self.enemies = Enemies(rules, keys[:, 1:])
-        self.squads = Squads(rules, self.enemies, arenas, len(seeds))
-        self.shots = Shots(rules, self.squads)
-        self.guns = Guns(rules, self.enemies, keys[:, 0].copy())
-        self.health = np.full(len(keys), self.rules.tower_health)
-        self.wave = np.zeros(len(keys), np.intp)
-        self.wave_began = np.zeros(len(keys), np.intp)
-        self.ended_at = np.full(len(keys), NEVER)
-        self._senses = np.zeros((2, len(self.squads.size)), np.float32)
-        self._senses[0] = SPEEDS[-1]
-        self._deciders = NOBODY
-        self._clearing = NOBODY
-        """Worlds whose wave is gone. They wait for its last shots to land."""
-        self._nobody = np.zeros((players, len(seeds)), bool)
-        self._quiet = Outcome(self._nobody, 0.0, None, self._nobody)
-        self._next_wave(np.arange(len(keys)))
-
-    @classmethod
-    def team_size(cls, rules: Any) -> int:
-        return int(rules.slots)
-
-    def ceiling(self, max_frames: int) -> float:
-        return 100
-
-    def score(self) -> Floats:
-        return self._by_player(self.shots.hit_rates())
-
-    def observe(self, senses: Floats) -> None:
-        senses[...] = self._senses[:, : self._nobody.size].reshape(senses.shape)
-
-    def command(self, course: int, command: Command) -> None:
-        obey(self.guns, len(self.seeds), course, command, self.frame)
-
-    def world_of(self, player: int, course: int) -> int:
-        return player // self.rules.slots * len(self.seeds) + course
-
-    def step(self, actions: Ints) -> Outcome:
-        enemies, outcome = self.enemies, self._quiet
-        if len(self._deciders):
-            self._decide(actions)
-        enemies.march()
-        if len(enemies.wanderers) and len(arrivals := enemies.wander(self.frame)):
-            outcome = outcome._replace(replaced=self._mask(self._form(arrivals)))
-        if len(enemies.runners) and len(escaped := enemies.escaped()):
-            self._remove(escaped)
-        if self.frame >= self.guns.next_auto:
-            self.guns.fire_automatically(self.frame)
-        if len(self.guns.bullet_world) and len(killed := self.guns.fly()):
-            enemies.killed_at[killed] = self.frame
-            self._remove(killed)
-            self.squads.close_ranks(killed)
-        over = NOBODY
-        if self.frame >= self.shots.next_landing:
-            rewards, over = self._land()
-            deciding = self._mask(self._deciders)
-            outcome = Outcome(self._nobody, rewards, None, deciding, outcome.replaced)
-        if len(self._clearing):
-            over = np.concatenate([over, self._end_waves()])
-        if len(over):
-            # No squad dies of a round's end, whoever won it.
-            outcome = outcome._replace(timed_out=self._mask(self._end_round(over)))
-        return outcome
-
-    def _decide(self, actions: Ints) -> None:
-        """Squads whose shot has just landed choose a speed, and fire again."""
-        squads = self.squads
-        who, self._deciders = self._deciders[squads.size[self._deciders] > 0], NOBODY
-        chosen = actions.take(who, mode="clip")
-        if actions.size < len(squads.size):
-            chosen[who >= actions.size] = KEEP  # Spare slots have no player.
-        squads.shift(who, chosen)
-        self._senses[0][who] = SPEED[squads.gear[who]]
-        self.shots.fire(who, self.frame)
-
-    def _form(self, arrivals: Ints) -> Ints:
-        new = self.squads.form(arrivals)
-        self._senses[0, new], self._senses[1, new] = SPEEDS[-1], 0
-        self.shots.fire(new[self.squads.size[new] > 0], self.frame)
-        return new
-
-    def _land(self) -> tuple[Floats, Ints]:
-        """Returns the rewards, and the worlds whose tower has fallen."""
-        who, hit = self.shots.land(self.frame)
-        self._deciders = who
-        self._senses[1][who] = hit
-        rewards = np.zeros(len(self.squads.size), np.float32)
-        rewards[who] = np.where(hit, 1, -1)
-        struck = self.squads.world[who[hit]]
-        np.subtract.at(self.health, struck, self.rules.damage)
-        return self._by_player(rewards), struck[self.health[struck] <= 0]
-
-    def _remove(self, who: Ints) -> None:
-        enemies = self.enemies
-        enemies.become(who, GONE)
-        worlds = who // self.rules.enemies
-        empty = (enemies.state[enemies.numbers[worlds]] == GONE).all(axis=1)
-        self._clearing = np.union1d(self._clearing, worlds[empty])
-
-    def _end_waves(self) -> Ints:
-        """Send in the next wave where one is due. Returns the worlds that have none left."""
-        worlds = self._clearing[self.health[self._clearing] > 0]
-        calm = (self.shots.lands_at[self.squads.numbers[worlds]] == NEVER).all(axis=1)
-        worlds, self._clearing = worlds[calm], worlds[~calm]
-        last = self.wave[worlds] == self.rules.waves
-        won: Ints = worlds[last]
-        if len(won) < len(worlds):
-            self._next_wave(worlds[~last])
-        return won
-
-    def _next_wave(self, worlds: Ints) -> None:
-        self.wave[worlds] += 1
-        self.wave_began[worlds] = self.frame
-        self.squads.formed[worlds] = 0
-        self.enemies.spawn(worlds, self.wave[worlds])
-
-    def _end_round(self, worlds: Ints) -> Ints:
-        """Bring these worlds to a standstill. Returns their squads."""
-        squads = self.squads.numbers[worlds].ravel()
-        self.ended_at[worlds] = self.frame
-        self.health[worlds] = np.maximum(self.health[worlds], 0)
-        self.enemies.halt(self.enemies.numbers[worlds].ravel())
-        self.guns.cease(worlds)
-        self.shots.cancel(squads)
-        self._deciders = self._deciders[~np.isin(self._deciders, squads)]
-        return squads
-
-    def _mask(self, squads: Ints) -> Bools:
-        mask = np.zeros(len(self.squads.size), bool)
-        mask[squads] = True
-        return self._by_player(mask)
-
-    def _by_player(self, values: NDArray[T]) -> NDArray[T]:
-        """A value per squad as (players, courses), without the spare slots."""
-        return values.reshape(-1, len(self.seeds))[: self.players]

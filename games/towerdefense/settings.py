@@ -1,21 +1,20 @@
-"""Tower defense's numbers, in pixels and ticks."""
+"""Tower defense's numbers, in pixels and ticks. The tower stands at (0, 0), and y points down."""
 
+import math
 from typing import Literal
 
-from swiftroll.engine.settings import Settings, setting
+from swiftroll import Settings, setting
 
 WIDTH, HEIGHT = 800, 700
 TICK_RATE = 100
 SQUAD_SIZE = 4
 SPEEDS = (0.2, 0.4, 0.6, 0.8, 1.0, 1.2, 1.4, 1.6)
-NEVER = 2**31 - 1
-"""The tick of something that is not going to happen. `-NEVER` is something that never did."""
-
-Gunner = Literal["manual", "auto", "idle"]
+LONG_AGO = -1_000_000
+"""The tick of something that has not happened yet."""
 
 
 class TowerRules(Settings):
-    gunner: Gunner = setting(
+    gunner: Literal["manual", "auto", "idle"] = setting(
         "idle", "Who fires the tower's gun. manual: you. auto: the computer. idle: nobody."
     )
     steady_speed: float = setting(
@@ -59,4 +58,4 @@ class TowerRules(Settings):
     @property
     def slots(self) -> int:
         """The most squads that a wave can form."""
-        return -(-self.enemies // SQUAD_SIZE)
+        return math.ceil(self.enemies / SQUAD_SIZE)

@@ -1,86 +1,97 @@
-"""The squads, who are the players: how they form, change speed and break up."""
+"""The squads, who are the players, and the hidden law that decides which of their shots hit."""
 
-import numpy as np
+import math
 
-from swiftroll.engine.arrays import Ints
-
-from .enemies import FLEEING, FREE, SQUAD, Enemies
+from .enemies import Enemy, nearest
 from .settings import SPEEDS, SQUAD_SIZE, TowerRules
-from .vectors import length
 
-SPEED = np.array(SPEEDS)
+SLOWER, KEEP, FASTER = range(3)
 TOP_GEAR = len(SPEEDS) - 1
-SHIFTED = np.clip(np.arange(len(SPEEDS))[:, None] + [-1, 0, 1], 0, TOP_GEAR)
-"""The gear that each action leads to: (gears, actions)."""
 
 
-class Squads:
-    """Flat arrays in the order (arenas, slots, courses), which is the engine's (players, courses).
+class Shot:
+    """The tower stands still, so a shot's fate is known as it leaves."""
 
-    A world is one arena on one course, numbered arena × courses + course.
-    """
+    def __init__(self, rules: TowerRules, shooter: Enemy, error: float, tick: int) -> None:
+        """`error` is the angle between its path and the true bearing, in radians."""
+        self.x, self.y, self.error, self.fired_at = shooter.x, shooter.y, error, tick
+        # It comes closest to the tower's centre after flying `ahead`, and is then `wide` of it.
+        ahead, wide = shooter.distance() * math.cos(error), shooter.distance() * math.sin(error)
+        overlap = rules.tower_radius * rules.tower_radius - wide * wide
+        self.hits = overlap > 0 and ahead > 0
+        # A hit ends at the tower's wall, and a miss once it is past the tower.
+        flight = abs(ahead) - math.sqrt(max(overlap, 0.0))
+        self.lands_at = tick + 1 + int(max(flight, 0.0) // rules.shot_speed)
 
-    def __init__(self, rules: TowerRules, enemies: Enemies, arenas: int, courses: int) -> None:
-        count = arenas * rules.slots * courses
-        grid = np.arange(count).reshape(arenas, rules.slots, courses)
-        self.rules = rules
-        self.enemies = enemies
-        self.numbers = grid.swapaxes(1, 2).reshape(-1, rules.slots)
-        """(worlds, slots)"""
-        self.world = (grid // (rules.slots * courses) * courses + grid % courses).ravel()
-        self.formed = np.zeros(arenas * courses, np.intp)
-        """The slots that each world has filled in this wave."""
-        self.members = np.zeros((count, SQUAD_SIZE), np.intp)
-        """In line from the leader. Only the first `size` count."""
-        self.size = np.zeros(count, np.intp)
-        self.gear = np.full(count, TOP_GEAR)
-        """An index into `SPEEDS`."""
 
-    def form(self, arrivals: Ints) -> Ints:
-        """Make leaders of these enemies, unless one recruits another. Returns the new squads."""
-        enemies, formed = self.enemies, []
-        arrivals = np.sort(arrivals)
-        while len(arrivals):
-            worlds, first = np.unique(arrivals // self.rules.enemies, return_index=True)
-            leaders, others = arrivals[first], enemies.numbers[worlds]
-            free = enemies.state[others] == FREE
-            distance = length(enemies.position[:, others] - enemies.position[:, leaders, None])
-            # The leader is the nearest to itself, so it comes first in line.
-            nearest = np.where(free, distance, np.inf).argsort(kind="stable")[:, :SQUAD_SIZE]
-            squads = self.numbers[worlds, self.formed[worlds]]
-            self.formed[worlds] += 1
-            self.members[squads, : nearest.shape[1]] = np.take_along_axis(others, nearest, axis=1)
-            self.size[squads] = np.minimum(free.sum(axis=1), SQUAD_SIZE)
-            self.gear[squads] = TOP_GEAR
-            self._line_up(squads)
-            formed.append(squads)
-            arrivals = arrivals[enemies.state[arrivals] == FREE]
-        return np.concatenate(formed)
+class Squad:
+    """One slot of an arena. Each wave fills it with new members."""
 
-    def shift(self, squads: Ints, actions: Ints) -> None:
-        """Go slower, keep the speed or go faster."""
-        self.gear[squads] = gears = SHIFTED[self.gear[squads], actions]
-        self.enemies.set_speed(self.members[:, 0][squads], SPEED[gears])
+    def __init__(self, rules: TowerRules, slot: int) -> None:
+        self.rules, self.slot = rules, slot
+        self.members: list[Enemy] = []
+        """In line, with the leader first."""
+        self.gear = TOP_GEAR
+        self.shot: Shot | None = None
+        """The one in the air."""
+        self.last_shot: Shot | None = None
+        self.just_hit = False
+        """Whether the last shot of its present members hit."""
+        self.results: list[bool] = []
+        """Whether each of this round's shots hit."""
 
-    def close_ranks(self, dead: Ints) -> None:
-        """Take the dead out of their lines. If a leader died, the next one leads."""
-        squads = np.unique(self.enemies.squad[dead])
-        squads = squads[(squads >= 0) & (self.size[squads] > 0)]
-        members = self.members[squads]
-        staying = (np.arange(SQUAD_SIZE) < self.size[squads, None]) & ~np.isin(members, dead)
-        order = (~staying).argsort(kind="stable")
-        self.members[squads] = np.take_along_axis(members, order, axis=1)
-        self.size[squads] = staying.sum(axis=1)
-        self._line_up(squads)
+    @property
+    def speed(self) -> float:
+        return SPEEDS[self.gear]
 
-    def _line_up(self, squads: Ints) -> None:
-        enemies, members = self.enemies, self.members[squads]
-        present = np.arange(SQUAD_SIZE) < self.size[squads, None]
-        enemies.squad[members[present]] = squads.repeat(self.size[squads])
-        broken = self.size[squads] <= self.rules.flee_at
-        enemies.become(members[present & broken[:, None]], FLEEING)
-        self.size[squads[broken]] = 0
-        present[broken] = False
-        enemies.become(members[present], SQUAD)
-        enemies.lead(members[~broken, 0], SPEED[self.gear[squads[~broken]]])
-        enemies.follow(members[:, 1:][present[:, 1:]], members[:, :-1][present[:, 1:]])
+    def form(self, leader: Enemy, enemies: list[Enemy]) -> None:
+        """The leader recruits the nearest wanderers, and they set off at top speed."""
+        self.gear, self.just_hit = TOP_GEAR, False
+        recruit: Enemy | None = leader
+        while recruit is not None and len(self.members) < SQUAD_SIZE:
+            recruit.state, recruit.slot = "in squad", self.slot
+            self.members.append(recruit)
+            recruit = nearest(enemies, leader.x, leader.y, ("wandering",))
+        self.flee_if_too_few()
+
+    def lose(self, member: Enemy) -> None:
+        """The line closes up. If it was the leader, the next one leads."""
+        self.members.remove(member)
+        self.flee_if_too_few()
+
+    def flee_if_too_few(self) -> None:
+        if len(self.members) <= self.rules.flee_at:
+            for member in self.members:
+                member.state = "fleeing"
+            self.members.clear()
+
+    def march(self) -> None:
+        # From the back, so that each heads for where the one before it stood as the tick began.
+        behind: Enemy | None = None
+        for member in reversed(self.members):
+            if behind is not None:
+                behind.follow(member)
+            behind = member
+        if self.members:
+            self.members[0].lead(2 * self.speed)
+
+    def change_speed(self, action: int) -> None:
+        if action == SLOWER and self.gear > 0:
+            self.gear -= 1
+        elif action == FASTER and self.gear < TOP_GEAR:
+            self.gear += 1
+
+    def aim_error(self) -> float:
+        """The hidden law, in radians. In degrees it is (x speed + y speed) / (distance / 1000)."""
+        v = self.rules.aim_error * abs(self.speed - self.rules.steady_speed)
+        return math.radians((v + v) * 1000) / self.members[0].distance()
+
+    def fire(self, tick: int) -> None:
+        """The members take turns."""
+        if self.members:
+            shooter = self.members[len(self.results) % len(self.members)]
+            self.shot = Shot(self.rules, shooter, self.aim_error(), tick)
+
+    def land(self, shot: Shot) -> None:
+        self.shot, self.last_shot, self.just_hit = None, shot, shot.hits
+        self.results.append(shot.hits)

@@ -1,28 +1,23 @@
-"""Plane vectors, with x and y along the first axis and the tower at the origin.
+"""A little geometry, on the x and y of a vector."""
 
-They are not complex numbers, whose products numpy may round differently from batch to batch.
-"""
-
-import numpy as np
-
-from swiftroll.engine.arrays import Floats
+import math
 
 
-def length(vectors: Floats) -> Floats:
-    squares = vectors * vectors
-    lengths: Floats = np.sqrt(squares[0] + squares[1])
-    return lengths
+def length(x: float, y: float) -> float:
+    return math.sqrt(x * x + y * y)
 
 
-def pointing(angles: Floats) -> Floats:
-    """Unit vectors at these angles, in radians."""
-    return np.array([np.cos(angles), np.sin(angles)])
+def direction(x: float, y: float) -> tuple[float, float]:
+    """The vector of length 1 that points the same way."""
+    size = length(x, y)
+    return x / size, y / size
 
 
-def turned(vectors: Floats, by: Floats) -> Floats:
-    """Rotated through the angles of the unit vectors `by`."""
-    x: Floats = vectors[0] * by
-    y = vectors[1] * by
-    x[0] -= y[1]
-    x[1] += y[0]
-    return x
+def turned(x: float, y: float, angle: float) -> tuple[float, float]:
+    """The vector, turned clockwise by this many radians."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return x * cos - y * sin, x * sin + y * cos
+
+
+def clamp(value: float, least: float, most: float) -> float:
+    return min(max(value, least), most)
