@@ -56,7 +56,7 @@ def opened(game: str, speed: str, *settings: str) -> Iterator[App]:
     app = App(bench, open_window())
     yield app
     bench.close()
-    bench.room.sound.close()
+    bench.context.sound.close()
     app.window.destroy()
 
 

@@ -6,7 +6,7 @@ from pygame import KMOD_CAPS, KMOD_LALT, KMOD_LCTRL, KMOD_LGUI, KMOD_LSHIFT, KMO
 from window_driver import SCANCODES
 
 from swiftroll.ui.activities.training import Past
-from swiftroll.ui.keys import names_of
+from swiftroll.ui.controls.keys import names_of
 
 ALT_GR = [KMOD_RALT, KMOD_MODE, KMOD_LCTRL | KMOD_RALT, KMOD_LCTRL | KMOD_LALT, KMOD_LALT]
 """As X11 reports it, as Windows does, and macOS' Option."""
@@ -28,7 +28,7 @@ def test_the_sign_typed_with_alt_gr_decides(window, mod):
     ui = window()
     ui.train(2)
     send(ui, press("q", "q", "@", mod), press("5", "5", "[", mod))
-    assert (ui.app.running, ui.bench.pace.speed) == (True, "1×")
+    assert (ui.app.running, ui.bench.speed_control.speed) == (True, "1×")
     assert isinstance(ui.bench.base, Past)
 
 
@@ -74,11 +74,11 @@ def test_alt_or_cmd_with_a_letter_leaves_the_run_alone(window):
 
 def test_game_keys_work_by_position_and_are_let_go_after_a_change_of_layout(window):
     ui = window()
-    hands = ui.bench.room.hands
+    player_input = ui.bench.context.player_input
     send(ui, press("m", "ь", "ь"), press("a", "ф", "ф"), press("d", "в", "в", KMOD_LALT))
-    assert hands.take().held == {"left"}
+    assert player_input.take().held == {"left"}
     send(ui, press("a", "a", "a", kind=pygame.KEYUP))
-    assert not hands.take().held
+    assert not player_input.take().held
 
 
 def hold(ui, name):
@@ -91,20 +91,20 @@ def hold(ui, name):
 def test_step_and_scrub_keys_repeat_until_they_are_let_go(window):
     ui = window()
     ui.key("p")
-    start = ui.show.episode.frame
+    start = ui.playback.episode.frame
     ui.key(".")
     ui.frames(10, seconds=0.05)
-    assert ui.show.episode.frame == start + 1
+    assert ui.playback.episode.frame == start + 1
     hold(ui, ".")
-    assert ui.show.episode.frame == start + 12
+    assert ui.playback.episode.frame == start + 12
     hold(ui, ",")
-    assert ui.show.visible.frame == start + 1
+    assert ui.playback.visible.frame == start + 1
 
 
 def test_a_slider_repeats_but_a_choice_or_a_switch_does_not(window):
     ui = window()
     hold(ui, "p")
-    assert ui.bench.pace.paused
+    assert ui.bench.speed_control.paused
     ui.key("down")
     hold(ui, "right")
     assert ui.run.upcoming.general.population == 120

@@ -9,8 +9,8 @@ import pytest
 
 from swiftroll.engine.scene import Cue
 from swiftroll.errors import UserError
-from swiftroll.ui import synth
-from swiftroll.ui.sound import Sound
+from swiftroll.ui.audio import synth
+from swiftroll.ui.audio.sound import Sound
 
 
 @pytest.fixture(params=["dummy", "no-such-driver"])

@@ -61,13 +61,13 @@ def test_pause_step_and_next_generation(window):
     ui = window()
     ui.click("Pause")
     ui.frames(3)
-    assert ui.show.episode.frame == 0
+    assert ui.playback.episode.frame == 0
     ui.key(".")
-    assert ui.show.episode.frame == 1
+    assert ui.playback.episode.frame == 1
     ui.click("Next gen")
     ui.until(lambda: ui.run.history)
     assert ui.run.history == headless("rapidroll", 1)
-    assert (ui.bench.base.generation, ui.show.episode.frame) == (2, 0)
+    assert (ui.bench.base.generation, ui.playback.episode.frame) == (2, 0)
 
 
 def test_time_that_was_lost_is_not_caught_up(window):
@@ -75,7 +75,7 @@ def test_time_that_was_lost_is_not_caught_up(window):
     ui.bench.set_speed("16×")
     ui.bench.advance(0.05, deadline=0)
     ui.bench.advance(0, deadline=time.perf_counter() + 10)
-    assert ui.show.episode.frame == 1
+    assert ui.playback.episode.frame == 1
 
 
 def test_the_stage_is_never_empty_while_others_play(window):
@@ -84,25 +84,25 @@ def test_the_stage_is_never_empty_while_others_play(window):
     courses = set()
     while len(ui.run.history) < 3:
         ui.frames()
-        assert ui.show.focus_alive or ui.show.episode.over
-        courses.add(ui.show.course)
+        assert ui.playback.focus_alive or ui.playback.episode.over
+        courses.add(ui.playback.course)
     assert len(courses) > 1
 
 
 def test_manual_play_counts_down_steers_and_keeps_a_best(window):
     ui = window()
-    seed = ui.show.episode.seeds[0]
+    seed = ui.playback.episode.seeds[0]
     ui.key("m")
     ui.frames(5)
     assert "3" in ui.text
-    assert (ui.show.episode.frame, list(ui.show.episode.seeds)) == (0, [seed])
+    assert (ui.playback.episode.frame, list(ui.playback.episode.seeds)) == (0, [seed])
     ui.key("a", hold=True)
-    ui.until(lambda: ui.show.episode.frame > 10)
-    assert ui.show.episode.game.x[ui.show.view().human, 0] < 330
+    ui.until(lambda: ui.playback.episode.frame > 10)
+    assert ui.playback.episode.game.x[ui.playback.view().human, 0] < 330
     ui.until(lambda: ui.bench.playing.out)
     assert f"Personal best: {ui.bench.playing.score:.0f}" in ui.text
     ui.key("return")
-    assert (ui.bench.playing.out, ui.show.episode.frame) == (False, 0)
+    assert (ui.bench.playing.out, ui.playback.episode.frame) == (False, 0)
 
 
 def test_the_champion_beats_an_idle_racer(window):
@@ -118,20 +118,20 @@ def test_a_followed_players_end_can_be_scrubbed(window):
     ui.frames(5)
     ui.key("p")
     field, zoom = ui.app.stage.field, ui.app.stage.field.width / 750
-    game, frame = ui.show.episode.game, ui.show.episode.frame
+    game, frame = ui.playback.episode.game, ui.playback.episode.frame
     x, y = game.x[:, 0].copy(), game.y[:, 0].copy()
     ui.click_at(field.x + x[5] * zoom, field.bottom - y[5] * zoom)
-    player = ui.show.focus
-    assert ui.show.followed
+    player = ui.playback.focus
+    assert ui.playback.followed
     assert (x[player], y[player]) == (x[5], y[5])
     ui.key("p")
-    ui.until(lambda: ui.bench.pace.paused)
+    ui.until(lambda: ui.bench.speed_control.paused)
     assert "is out" in ui.message
-    assert ui.show.visible.frame == ui.show.episode.scores[player, 0] - 1
+    assert ui.playback.visible.frame == ui.playback.episode.scores[player, 0] - 1
     ui.click("scrub", along=0.01)
-    assert ui.show.visible.frame == ui.show.tape.first_frame <= frame
-    ui.show.scrub_to(frame)
-    assert ui.show.visible.game.x[:, 0].tolist() == x.tolist()
+    assert ui.playback.visible.frame == ui.playback.rewind.first_frame <= frame
+    ui.playback.scrub_to(frame)
+    assert ui.playback.visible.game.x[:, 0].tolist() == x.tolist()
 
 
 def test_a_champion_that_cannot_see_the_obstacle_does_worse(window):
@@ -145,7 +145,7 @@ def test_a_champion_that_cannot_see_the_obstacle_does_worse(window):
     assert seeing == 800 > 1.5 * blind
     ui.key("4")
     ui.until(lambda: ui.bench.activity.finished)
-    assert watching.score_of(ui.show) == ui.bench.base.champion.evaluate(1, seed=3)[0]
+    assert watching.score_of(ui.playback) == ui.bench.base.champion.evaluate(1, seed=3)[0]
 
 
 def test_a_slider_is_an_edit_and_saves_to_a_local_copy(window):
@@ -295,7 +295,7 @@ def test_rewind_checks_itself_against_the_record(window, tampered):
 
 def test_a_persons_shots_change_the_training_and_replay(window):
     ui = window("towerdefense", trainer="qlearning", population=3, courses=1, max_frames=900)
-    assert ui.bench.pace.speed == "1×"
+    assert ui.bench.speed_control.speed == "1×"
     field = ui.app.stage.field
     while not ui.run.history:
         ui.frames(3, seconds=0.05)

@@ -17,7 +17,7 @@ SIZES = [(1024, 640), (1366, 768), (3840, 2160)]
 
 def assert_text_is_whole(ui, shortened_allowed):
     for drawn in ui.app.page.drawn.values():
-        room, written = drawn.pen.pixels(*drawn.box), drawn.pen.written
+        room, written = drawn.gui.pixels(*drawn.box), drawn.gui.written
         for text, letters in written:
             assert room.contains(letters), f"{text!r} is clipped"
             assert shortened_allowed or "…" not in text, text
@@ -31,7 +31,7 @@ def test_no_text_is_clipped_or_overlaps(window, game, trainer):
     ui = window(game, trainer=trainer)
     ui.train(2)
     ui.key("2")
-    ui.until(lambda: ui.show.episode.frame > 0.6 * ui.run.config.general.max_frames)
+    ui.until(lambda: ui.playback.episode.frame > 0.6 * ui.run.config.general.max_frames)
     ui.key("p")
     for large, size in itertools.product((False, True), SIZES):
         ui.app.page.large_text = large
@@ -62,13 +62,13 @@ def test_random_events_never_crash(window, monkeypatch, game, trainer):
 
     def send_one():
         width, height = ui.app.window.size
-        hit = rng.choice(ui.app.page.hits + ui.app.floating)
+        hotspot = rng.choice(ui.app.page.hotspots + ui.app.floating)
         aimed = [
             ui.app.page.scale * (at + rng.random() * size)
-            for at, size in (hit.box[::2], hit.box[1::2])
+            for at, size in (hotspot.box[::2], hotspot.box[1::2])
         ]
         anywhere = [rng.randrange(-20, width + 20), rng.randrange(-20, height + 20)]
-        position = aimed if rng.random() < 0.6 and hit.name != "Record" else anywhere
+        position = aimed if rng.random() < 0.6 and hotspot.name != "Record" else anywhere
         roll = rng.random()
         if roll < 0.35:
             kind = rng.choice([pygame.KEYDOWN, pygame.KEYDOWN, pygame.KEYUP])

@@ -4,7 +4,7 @@ import pygame
 from support import small_run
 
 from swiftroll.ui.app import FRAME, App
-from swiftroll.ui.keys import US_LAYOUT
+from swiftroll.ui.controls.keys import US_LAYOUT
 from swiftroll.ui.workbench import Workbench
 
 MODIFIERS = {"": 0, "shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL}
@@ -30,8 +30,8 @@ class Driver:
         return self.bench.project.saved.run
 
     @property
-    def show(self):
-        return self.bench.activity.show
+    def playback(self):
+        return self.bench.activity.playback
 
     @property
     def message(self):
@@ -39,7 +39,7 @@ class Driver:
 
     @property
     def text(self):
-        return [text for drawn in self.app.page.drawn.values() for text, _ in drawn.pen.written]
+        return [text for drawn in self.app.page.drawn.values() for text, _ in drawn.gui.written]
 
     def frames(self, count=1, seconds=FRAME):
         for _ in range(count):
@@ -80,8 +80,8 @@ class Driver:
         self.frames()
 
     def box(self, name):
-        hits = self.app.page.hits + self.app.floating
-        return next(hit.box for hit in reversed(hits) if hit.name == name)
+        hotspots = self.app.page.hotspots + self.app.floating
+        return next(hotspot.box for hotspot in reversed(hotspots) if hotspot.name == name)
 
     def click(self, name, along=0.5):
         box = self.box(name)

@@ -27,4 +27,4 @@ def window(log: Callable[[str], None] | None = None) -> Iterator["Workbench"]:
             screen.destroy()
         finally:
             bench.close()
-            bench.room.sound.close()
+            bench.context.sound.close()

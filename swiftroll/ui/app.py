@@ -10,23 +10,23 @@ import pygame
 from swiftroll.config.source import find
 from swiftroll.engine.scene import Point
 from swiftroll.errors import GameError, UserError
-from swiftroll.ui import overlays
-from swiftroll.ui.camera import Camera
-from swiftroll.ui.hands import GAME_KEYS
-from swiftroll.ui.keys import HeldKey, names_of
-from swiftroll.ui.menu import Item, Menu
-from swiftroll.ui.page import Page
+from swiftroll.ui.capture.camera import Camera
+from swiftroll.ui.controls.keys import HeldKey, names_of
+from swiftroll.ui.controls.player_input import GAME_KEYS
+from swiftroll.ui.controls.shortcuts import shortcuts
+from swiftroll.ui.drawing.gui import Gui, Hotspot
+from swiftroll.ui.panels import overlays
 from swiftroll.ui.panels.bottom_bar import BottomBar
 from swiftroll.ui.panels.brain import Brain
 from swiftroll.ui.panels.families import Families
 from swiftroll.ui.panels.learning import Learning
+from swiftroll.ui.panels.menu import Item, Menu
+from swiftroll.ui.panels.page import Page
 from swiftroll.ui.panels.plot import GamePlot
 from swiftroll.ui.panels.stage import Stage
 from swiftroll.ui.panels.tiles import Tiles
 from swiftroll.ui.panels.top_bar import TopBar
 from swiftroll.ui.panels.tune import Tune
-from swiftroll.ui.pen import Hit, Pen
-from swiftroll.ui.shortcuts import shortcuts
 from swiftroll.ui.workbench import Workbench
 
 FRAME = 1 / 60
@@ -60,10 +60,10 @@ class App:
         self.running = True
         self.menu: Menu | None = None
         self.showing_keys = self._fullscreen = False
-        self.floating: list[Hit] = []
+        self.floating: list[Hotspot] = []
         self._mouse: Point | None = None
         self._mouse_moved_at = 0.0
-        self._dragging: Hit | None = None
+        self._dragging: Hotspot | None = None
         self._held: HeldKey | None = None
         self._draw_seconds = 0.005
         self._drawn_for: object = None
@@ -110,7 +110,7 @@ class App:
     def draw(self) -> None:
         surface, activity = self.window.get_surface(), self.bench.activity
         self._drawn_for = self.bench.base
-        title = f"swiftroll: {activity.show.episode.setup.title}"
+        title = f"swiftroll: {activity.playback.episode.setup.title}"
         if self.window.title != title:
             self.window.title = title
         self.plot.refresh()
@@ -118,50 +118,57 @@ class App:
         width, height = activity.scene.size
         self.page.draw(surface.size, width / height, None if covered else self._mouse)
         surface.blit(self.page.surface, (0, 0))
-        pen, screen = Pen(surface, self.page.scale, self._mouse), self.page.box
-        overlays.draw_message(pen, screen, self.bench.messages)
+        gui, screen = Gui(surface, self.page.scale, self._mouse), self.page.box
+        overlays.draw_message(gui, screen, self.bench.messages)
         if covered:
-            pen.hits.append(Hit("outside", screen, click=self.back))
+            gui.hotspots.append(Hotspot("outside", screen, click=self.back))
         if self.showing_keys:
-            overlays.draw_keys(pen, screen, self.shortcuts, activity.scene.hint, self.back)
+            overlays.draw_keys(gui, screen, self.shortcuts, activity.scene.hint, self.back)
         if self.menu:
-            self.menu.draw(pen, screen, self._choose)
-        self.floating = pen.hits
-        hit = self._hit(lambda hit: True)
+            self.menu.draw(gui, screen, self._choose)
+        self.floating = gui.hotspots
+        hotspot = self._hotspot(lambda hotspot: True)
         rested = perf_counter() - self._mouse_moved_at > TOOLTIP_SECONDS
         if (
             self._mouse
-            and hit
-            and hit.tip
+            and hotspot
+            and hotspot.tip
             and not self._dragging
-            and (rested or hit.name == "chart")
+            and (rested or hotspot.name == "chart")
         ):
-            overlays.draw_tooltip(pen, screen, hit.tip, self._mouse)
+            overlays.draw_tooltip(gui, screen, hotspot.tip, self._mouse)
         self.window.flip()
 
-    def _hit(self, wanted: Callable[[Hit], object]) -> Hit | None:
+    def _hotspot(self, wanted: Callable[[Hotspot], object]) -> Hotspot | None:
         """The topmost under the mouse."""
         mouse = self._mouse
-        hits = reversed(self.page.hits + self.floating) if mouse else ()
-        return next((hit for hit in hits if mouse and hit.box.holds(mouse) and wanted(hit)), None)
+        hotspots = reversed(self.page.hotspots + self.floating) if mouse else ()
+        return next(
+            (
+                hotspot
+                for hotspot in hotspots
+                if mouse and hotspot.box.holds(mouse) and wanted(hotspot)
+            ),
+            None,
+        )
 
     # Events
 
     def handle(self, event: pygame.Event) -> None:
-        hands = self.bench.room.hands
+        player_input = self.bench.context.player_input
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.KEYUP:
-            hands.release(event.scancode)
+            player_input.release(event.scancode)
             if self._held and self._held.scancode == event.scancode:
                 self._held = None
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self._pointer(event)
         elif event.type == pygame.MOUSEWHEEL and event.y:
-            if (hit := self._hit(lambda hit: hit.scroll)) and hit.scroll:
-                hit.scroll(-1 if event.y > 0 else 1)
+            if (hotspot := self._hotspot(lambda hotspot: hotspot.scroll)) and hotspot.scroll:
+                hotspot.scroll(-1 if event.y > 0 else 1)
         elif event.type == pygame.WINDOWLEAVE:
             self._mouse = None
         elif event.type == pygame.DROPFILE and Path(event.file).is_dir():
@@ -175,7 +182,7 @@ class App:
         self._mouse = mouse = (event.pos[0] * units, event.pos[1] * units)
         self._mouse_moved_at = perf_counter()
         on_stage = self.stage.field.holds(mouse)
-        self.bench.room.hands.point(self.stage.to_scene(mouse) if on_stage else None)
+        self.bench.context.player_input.point(self.stage.to_scene(mouse) if on_stage else None)
         left = event.type != pygame.MOUSEMOTION and event.button == pygame.BUTTON_LEFT
         if (
             event.type == pygame.MOUSEBUTTONDOWN
@@ -185,14 +192,14 @@ class App:
             self.stage.follow_at(mouse)
         if event.type == pygame.MOUSEBUTTONDOWN and left:
             self._held = None
-            self._dragging = self._hit(lambda hit: hit.click or hit.drag)
+            self._dragging = self._hotspot(lambda hotspot: hotspot.click or hotspot.drag)
             if self._dragging and (click := self._dragging.click):
                 self._dragging = None
                 click()
-        if (hit := self._dragging) and hit.drag:
+        if (hotspot := self._dragging) and hotspot.drag:
             done = event.type == pygame.MOUSEBUTTONUP and left
-            self._dragging = None if done else hit
-            hit.drag(mouse, done)
+            self._dragging = None if done else hotspot
+            hotspot.drag(mouse, done)
 
     def _key(self, event: pygame.Event) -> None:
         self._held = None
@@ -213,10 +220,10 @@ class App:
         elif confirm:
             bench.messages.accept()
         elif unshifted in GAME_KEYS and bench.activity.person_playing:
-            if unshifted == "space" and bench.pace.paused:
+            if unshifted == "space" and bench.speed_control.paused:
                 bench.toggle_pause()
             else:
-                bench.room.hands.press(scancode, GAME_KEYS[unshifted])
+                bench.context.player_input.press(scancode, GAME_KEYS[unshifted])
         elif shortcut := next((line for line in self.shortcuts if name in line.keys), None):
             shortcut.keys[name]()
             if shortcut.repeats():
@@ -242,8 +249,8 @@ class App:
             bench.messages.dismiss()
         elif bench.playing:
             bench.playing = None
-        elif bench.blinding or bench.base.show.followed:
-            bench.blinding, bench.base.show.followed = None, False
+        elif bench.blinding or bench.base.playback.followed:
+            bench.blinding, bench.base.playback.followed = None, False
         elif self._fullscreen:
             self.toggle_fullscreen()
 
@@ -261,7 +268,7 @@ class App:
             self.window.set_windowed()
 
     def toggle_sound(self) -> None:
-        sound = self.bench.room.sound
+        sound = self.bench.context.sound
         sound.toggle()
         self.bench.messages.say("Sound is off." if sound.muted else "Sound is on.")
 

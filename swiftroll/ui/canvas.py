@@ -21,8 +21,8 @@ from swiftroll.engine.scene import (
     Sprite,
     View,
 )
-from swiftroll.ui import stamps, theme
-from swiftroll.ui.painter import Align, Painter, opacity
+from swiftroll.ui.drawing import surfaces, theme
+from swiftroll.ui.drawing.painter import Align, Painter, opacity
 
 WHITE = (255, 255, 255)
 CROWD_ALPHA = 0.33
@@ -60,8 +60,8 @@ class StageCanvas(Painter):
     def sprite(
         self, sprite: Sprite, x: float, y: float, *, tint: Colour | None = None, alpha: float = 1
     ) -> None:
-        stamp = stamps.sprite(sprite, self.scale, tint or WHITE, opacity(alpha))
-        self.surface.blit(stamp, (round(x * self.scale), round(y * self.scale)))
+        image = surfaces.sprite(sprite, self.scale, tint or WHITE, opacity(alpha))
+        self.surface.blit(image, (round(x * self.scale), round(y * self.scale)))
 
     def picture(self, pixels: NDArray[np.uint8]) -> None:
         image = pygame.image.frombytes(pixels.tobytes(), pixels.shape[1::-1], "RGB")
@@ -92,14 +92,14 @@ class StageCanvas(Painter):
             for row, at_x, at_y, pose, own in zip(*(part.tolist() for part in places), strict=True):
                 tint = colour or tuple(own)
                 if sprites:
-                    stamp = stamps.sprite(sprites[pose], self.scale, tint, level)
+                    image = surfaces.sprite(sprites[pose], self.scale, tint, level)
                 else:
-                    stamp = stamps.disc(size, 0, tint, level)
+                    image = surfaces.disc(size, 0, tint, level)
                 left, top = (
-                    at_x * self.scale - stamp.width / 2,
-                    at_y * self.scale - stamp.height / 2,
+                    at_x * self.scale - image.width / 2,
+                    at_y * self.scale - image.height / 2,
                 )
-                blits.append((stamp, (round(left), round(top))))
+                blits.append((image, (round(left), round(top))))
                 self.targets.append((row, at_x, at_y))
             self.surface.fblits(blits)
 

@@ -17,21 +17,21 @@ from swiftroll.store.archive import is_run
 from swiftroll.store.files import WriteError
 from swiftroll.store.opening import open_run, source_of
 from swiftroll.store.saved_run import SavedRun
-from swiftroll.ui.activities.base import Activity, Room
+from swiftroll.ui.activities.base import Activity, Context
+from swiftroll.ui.activities.blinding import Blinding
 from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeover
 from swiftroll.ui.activities.training import Past, Training
 from swiftroll.ui.activities.watching import Watching
-from swiftroll.ui.blinding import Blinding
-from swiftroll.ui.editor import Editor, Save
+from swiftroll.ui.project.editor import Editor, Save
 
 
 class Project:
     """An open run."""
 
-    def __init__(self, room: Room, saved: SavedRun, source: Source) -> None:
+    def __init__(self, context: Context, saved: SavedRun, source: Source) -> None:
         self.saved = saved
         self.editor = Editor(saved, source)
-        self.live = Training(room, saved.run)
+        self.live = Training(context, saved.run)
 
 
 class Workbench:
@@ -39,8 +39,8 @@ class Workbench:
     """What is on stage unless a person is playing."""
 
     def __init__(self, log: Callable[[str], None] | None = None) -> None:
-        self.room = Room()
-        self.pace, self.messages = self.room.pace, self.room.messages
+        self.context = Context()
+        self.speed_control, self.messages = self.context.speed_control, self.context.messages
         self.project: Project | None = None
         self.playing: Playing | None = None
         self.blinding: Blinding | None = None
@@ -68,14 +68,14 @@ class Workbench:
         music = self.base.run.config.general.music if isinstance(self.base, Training) else ""
         if music != self._music:
             self._music = music
-            self.room.sound.set_music(music)
+            self.context.sound.set_music(music)
         if self.blinding:
             now = perf_counter()
-            self.blinding.work(deadline if self.pace.paused else (now + deadline) / 2)
+            self.blinding.work(deadline if self.speed_control.paused else (now + deadline) / 2)
         try:
             self.activity.advance(seconds, deadline)
         except WriteError as error:
-            self.pace.paused = True
+            self.speed_control.paused = True
             raise WriteError(f"{error} Training is paused, and the last save is whole.") from None
 
     @property
@@ -87,7 +87,7 @@ class Workbench:
     def adopt(self, saved: SavedRun, source: Source) -> None:
         """Put a run on stage, once the one before it is safely saved."""
         try:
-            project = Project(self.room, saved, source)
+            project = Project(self.context, saved, source)
             self.close()
         except BaseException:
             saved.close()
@@ -96,11 +96,13 @@ class Workbench:
         self.project = project
         self._stage(project.live)
         if project.live.scene.opponent:
-            self.pace.speed = "1×" if project.live.person_playing else self.pace.speed
+            self.speed_control.speed = (
+                "1×" if project.live.person_playing else self.speed_control.speed
+            )
 
     def watch(self, champion: Champion, course: int) -> None:
-        self._stage(Watching(self.room, champion, course))
-        self.pace.speed = "1×"
+        self._stage(Watching(self.context, champion, course))
+        self.speed_control.speed = "1×"
 
     def close(self) -> None:
         if self.project:
@@ -121,14 +123,14 @@ class Workbench:
         was_opponent = self.base.scene.opponent
         self.adopt(saved, source)
         if was_opponent and not self.base.person_playing:
-            self.pace.speed = "Auto"
+            self.speed_control.speed = "Auto"
         self.messages.clear()
         if left and left.run.history:
             self.messages.say(f"The run before is saved in {left.path}. Runs opens it again.")
 
     def _stage(self, activity: Training | Watching) -> None:
         self.base, self.playing, self.blinding = activity, None, None
-        self.pace.paused = False
+        self.speed_control.paused = False
 
     def restart(self, changes: dict[str, Any] | None = None) -> None:
         """A new run with the settings as they are now."""
@@ -141,7 +143,7 @@ class Workbench:
         source = self.project.editor.source if self.project else None
         if source is None or (source.path and is_run(source.path.parent)):
             # A run's own config pins everything, such as a population that suits one trainer only.
-            setup = self.base.show.episode.setup
+            setup = self.base.playback.episode.setup
             argument = (
                 f":{getattr(setup.rules, setup.traits.argument)}" if setup.traits.argument else ""
             )
@@ -224,7 +226,7 @@ class Workbench:
                 if not past.differs and not self.messages.complaining:
                     self.messages.say("The replay matched the record. This is the live run again.")
 
-        past = Past(self.room, saved.archive, max(generation, 1), caught_up)
+        past = Past(self.context, saved.archive, max(generation, 1), caught_up)
         self._stage(past)
 
     # Playing and looking
@@ -235,64 +237,69 @@ class Workbench:
             self.playing = None
         elif not base.scene.opponent:
             if isinstance(base, Training):
-                self._play(Playing(self.room, among_ghosts(base.show, base.run.begin().policy)))
+                self._play(
+                    Playing(self.context, among_ghosts(base.playback, base.run.begin().policy))
+                )
             else:
                 self.race()
         elif isinstance(base, Past):
             raise UserError("The past cannot be played. Press End for the live run.")
         else:
             base.manual = not base.person_playing
-            self.pace.speed, self.pace.paused = "1×" if base.manual else self.pace.speed, False
+            self.speed_control.speed, self.speed_control.paused = (
+                "1×" if base.manual else self.speed_control.speed,
+                False,
+            )
             self.messages.say(base.scene.hint if base.manual else "The computer has taken over.")
 
     def take_over(self) -> None:
-        show = self.base.show
+        playback = self.base.playback
         if self.playing or self.base.scene.opponent:
             self.toggle_manual()
-        elif not show.tape or not show.focus_alive:
+        elif not playback.rewind or not playback.focus_alive:
             raise UserError("There is nobody to take over from here. M plays from the start.")
         else:
-            self._play(Playing(self.room, takeover(show)))
+            self._play(Playing(self.context, takeover(playback)))
 
     def race(self) -> None:
         if isinstance(self.playing, Race):
             self.playing = None
             return
-        base, show = self.base, self.base.show
+        base, playback = self.base, self.base.playback
         champion = base.champion if isinstance(base, Watching) else base.run.champion
-        if champion is None and champions.shipped(show.episode.setup.name):
-            champion = champions.load(champions.shipped(show.episode.setup.name) or "")
+        if champion is None and champions.shipped(playback.episode.setup.name):
+            champion = champions.load(champions.shipped(playback.episode.setup.name) or "")
             self.messages.say("This run has no champion yet, so you race the one that ships.")
         if champion is None:
             raise UserError("There is no champion to race until the first generation is validated.")
-        course = show.episode.seeds[show.course]
-        self._play(Race(self.room, champion, course, opponent=base.scene.opponent))
+        course = playback.episode.seeds[playback.course]
+        self._play(Race(self.context, champion, course, opponent=base.scene.opponent))
 
     def _play(self, playing: Playing) -> None:
-        self.playing, self.pace.paused = playing, False
+        self.playing, self.speed_control.paused = playing, False
 
     def toggle_pause(self) -> None:
-        self.pace.paused = not self.pace.paused
+        self.speed_control.paused = not self.speed_control.paused
 
     def set_speed(self, speed: str) -> None:
-        self.pace.speed, self.pace.paused = speed, False
+        self.speed_control.speed, self.speed_control.paused = speed, False
 
     def step(self, frames: int) -> None:
         """Pause, and move a frame on or back."""
         activity = self.activity
-        show = activity.show
-        self.pace.paused = True
-        if frames < 0 or show.scrubbed:
-            show.scrub_to(show.visible.frame + frames)
+        playback = activity.playback
+        self.speed_control.paused = True
+        if frames < 0 or playback.scrubbed:
+            playback.scrub_to(playback.visible.frame + frames)
         elif activity.finished:
             activity.skip()
         else:
             activity.step()
-            show.find_leader()
+            playback.find_leader()
 
     def blind(self, sense: int) -> None:
         """Take a sense away from the followed player, or give it back."""
-        show = self.activity.show
+        playback = self.activity.playback
         inputs = (self.blinding.inputs if self.blinding else frozenset()) ^ {sense}
-        row = show.visible.row_of(show.focus)
-        self.blinding = Blinding(show, row, inputs) if inputs and row is not None else None
+        row = playback.visible.row_of(playback.focus)
+        self.blinding = Blinding(playback, row, inputs) if inputs and row is not None else None

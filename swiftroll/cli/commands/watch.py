@@ -40,7 +40,7 @@ def command(
     outputs.require_free(record, outputs.RECORDING, overwrite=overwrite)
     require_pygame()
     from swiftroll.ui.activities.watching import report
-    from swiftroll.ui.gif import record_champion
+    from swiftroll.ui.capture.gif import record_champion
 
     with TemporaryDirectory() as scratch:
         clip = Path(scratch, "clip.gif")

@@ -10,22 +10,22 @@ from swiftroll import registry
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.scene import Scene
-from swiftroll.ui.hands import Hands
-from swiftroll.ui.messages import Messages
-from swiftroll.ui.pace import Pace
-from swiftroll.ui.show import Show
-from swiftroll.ui.sound import Sound
+from swiftroll.ui.activities.messages import Messages
+from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.audio.sound import Sound
+from swiftroll.ui.controls.player_input import PlayerInput
+from swiftroll.ui.controls.speed import SpeedControl
 
 ATTENTIVE_UP_TO = 2
 """Above this speed, sounds would be a blur and nobody can aim."""
 
 
 @dataclass
-class Room:
+class Context:
     """What outlasts any one activity."""
 
-    pace: Pace = field(default_factory=Pace)
-    hands: Hands = field(default_factory=Hands)
+    speed_control: SpeedControl = field(default_factory=SpeedControl)
+    player_input: PlayerInput = field(default_factory=PlayerInput)
     messages: Messages = field(default_factory=Messages)
     sound: Sound = field(default_factory=Sound)
 
@@ -41,10 +41,10 @@ def new_scene(setup: GameSetup) -> Scene[Any]:
 
 
 class Activity(ABC):
-    def __init__(self, room: Room, show: Show) -> None:
-        self.room = room
-        self.show = show
-        self.scene = new_scene(show.episode.setup)
+    def __init__(self, context: Context, playback: Playback) -> None:
+        self.context = context
+        self.playback = playback
+        self.scene = new_scene(playback.episode.setup)
         self.manual: bool | None = None
         """Whether the person has taken the opposing side, once they have chosen."""
         self._owed = 0.0
@@ -64,13 +64,13 @@ class Activity(ABC):
         """Move on to the next generation or course."""
 
     def banner(self) -> Banner | None:
-        verdict = self.scene.verdict(self.show.visible.game, self.show.view())
+        verdict = self.scene.verdict(self.playback.visible.game, self.playback.view())
         return Banner(verdict) if verdict else None
 
     def command(self, command: Command) -> None:
-        episode, course = self.show.episode, self.show.course
+        episode, course = self.playback.episode, self.playback.course
         episode.command(course, command)
-        self.show.commands.append((episode.frame, course, command))
+        self.playback.commands.append((episode.frame, course, command))
 
     @property
     def hurrying(self) -> bool:
@@ -78,26 +78,26 @@ class Activity(ABC):
 
     @property
     def finished(self) -> bool:
-        return self.show.episode.over
+        return self.playback.episode.over
 
     @property
     def person_playing(self) -> bool:
-        return self.scene.is_manual(self.show.episode.game, self.show.view())
+        return self.scene.is_manual(self.playback.episode.game, self.playback.view())
 
     @property
     def speed(self) -> float:
-        pace = self.room.pace
+        speed_control = self.context.speed_control
         if self.hurrying:
             return math.inf
-        return 0 if pace.paused else pace.factor(self.show.age)
+        return 0 if speed_control.paused else speed_control.factor(self.playback.age)
 
     def advance(self, seconds: float, deadline: float) -> None:
         """Play what is due. Frames that there is no time for are dropped, never caught up on."""
         speed = self.speed
         if speed:
-            self.show.scrubbed = None
-            self.show.age += seconds
-            self._owed += speed * seconds * self.show.episode.game.tick_rate
+            self.playback.scrubbed = None
+            self.playback.age += seconds
+            self._owed += speed * seconds * self.playback.episode.game.tick_rate
             attentive = True
             while self.finished or self._owed >= 0.999:
                 if not self.finished:
@@ -110,35 +110,37 @@ class Activity(ABC):
                 if perf_counter() > deadline:
                     break
             self._owed = self._owed if self._owed < 1 else 0
-            self.show.find_leader()
+            self.playback.find_leader()
         self.spare_time(deadline)
 
     def step(self, *, listen: bool = True, sound: bool = False) -> bool:
         """One frame. False if it has stopped the show, because the followed player is out."""
-        show, episode = self.show, self.show.episode
+        playback, episode = self.playback, self.playback.episode
         if self.scene.opponent and (listen or not episode.frame):
-            controls = self.room.hands.take()
-            for command in self.scene.commands(episode.game, show.view(), controls, self.manual):
+            controls = self.context.player_input.take()
+            for command in self.scene.commands(
+                episode.game, playback.view(), controls, self.manual
+            ):
                 self.command(command)
         living = episode.living
         self.play_frame()
-        if show.tape:
-            show.tape.record()
-        if sound and (show.focus_alive or self.scene.opponent):
-            for cue in self.scene.cues(episode.game, show.view()):
-                self.room.sound.play(cue)
-        if show.followed and episode.living != living and not show.focus_alive:
+        if playback.rewind:
+            playback.rewind.record()
+        if sound and (playback.focus_alive or self.scene.opponent):
+            for cue in self.scene.cues(episode.game, playback.view()):
+                self.context.sound.play(cue)
+        if playback.followed and episode.living != living and not playback.focus_alive:
             return not self._stop_for_followed()
         return True
 
     def _stop_for_followed(self) -> bool:
-        show = self.show
-        if self.scene.opponent or self.hurrying or not show.tape:
+        playback = self.playback
+        if self.scene.opponent or self.hurrying or not playback.rewind:
             return False
-        if show.episode.frame >= show.episode.setup.max_frames:
+        if playback.episode.frame >= playback.episode.setup.max_frames:
             return False
-        self.room.pace.paused = True
-        show.scrub_to(show.episode.frame - 1)
-        name = self.scene.player_name(show.focus).capitalize()
-        self.room.messages.say(f"{name} is out. Drag the Brain's slider back to see why.")
+        self.context.speed_control.paused = True
+        playback.scrub_to(playback.episode.frame - 1)
+        name = self.scene.player_name(playback.focus).capitalize()
+        self.context.messages.say(f"{name} is out. Drag the Brain's slider back to see why.")
         return True

@@ -8,23 +8,25 @@ from swiftroll.engine.game import Command
 from swiftroll.engine.runs.run import Run
 from swiftroll.engine.trainer import colours_of, veterans_of
 from swiftroll.store.archive import Archive, differs_from_record
-from swiftroll.ui.activities.base import Activity, Banner, Room, new_scene
-from swiftroll.ui.show import Show
+from swiftroll.ui.activities.base import Activity, Banner, Context, new_scene
+from swiftroll.ui.activities.playback import Playback
 
 VERDICT_SECONDS = 2.5
 JUDGING_SHARE = 0.85
 """Of the time at full speed. The rest keeps the stage moving."""
 
 
-def _show_of(run: Run) -> Show:
+def _playback_of(run: Run) -> Playback:
     episode = run.begin().episode
-    return Show(episode, colours_of(run.trainer), veterans_of(run.trainer), run.training.commands)
+    return Playback(
+        episode, colours_of(run.trainer), veterans_of(run.trainer), run.training.commands
+    )
 
 
 class Training(Activity):
-    def __init__(self, room: Room, run: Run, generation: int = 0) -> None:
+    def __init__(self, context: Context, run: Run, generation: int = 0) -> None:
         """Hurries to `generation`, which is by default the first that is not on the record."""
-        super().__init__(room, _show_of(run))
+        super().__init__(context, _playback_of(run))
         self.run = run
         self.generation = run.generation
         self._hurry_from = run.generation
@@ -44,7 +46,7 @@ class Training(Activity):
 
     def command(self, command: Command) -> None:
         if not self.run.replaying:
-            self.run.command(self.show.course, command)
+            self.run.command(self.playback.course, command)
 
     def advance(self, seconds: float, deadline: float) -> None:
         if self.speed == math.inf:
@@ -60,9 +62,9 @@ class Training(Activity):
 
     def wrap_up(self) -> bool:
         if self._ended_at is None:
-            self._ended_at = self.show.age
-        held = self.show.age - self._ended_at
-        leisurely = not self.hurrying and self.room.pace.speed in ("1×", "Auto")
+            self._ended_at = self.playback.age
+        held = self.playback.age - self._ended_at
+        leisurely = not self.hurrying and self.context.speed_control.speed in ("1×", "Auto")
         if leisurely and held < VERDICT_SECONDS and super().banner():
             return False
         self.run.play(seconds=0.002)
@@ -71,19 +73,19 @@ class Training(Activity):
         return True
 
     def _open_generation(self) -> None:
-        last, self.show = self.show, _show_of(self.run)
+        last, self.playback = self.playback, _playback_of(self.run)
         self.generation, self._ended_at = self.run.generation, None
-        if self.show.episode.setup != last.episode.setup:
-            self.scene = new_scene(self.show.episode.setup)
+        if self.playback.episode.setup != last.episode.setup:
+            self.scene = new_scene(self.playback.episode.setup)
             self.manual = None
-        if self.scene.opponent and last.followed and last.focus < len(self.show.colours):
-            self.show.follow(last.focus)
+        if self.scene.opponent and last.followed and last.focus < len(self.playback.colours):
+            self.playback.follow(last.focus)
 
     def banner(self) -> Banner | None:
         if not (self.hurrying and self.run.replaying):
             return super().banner()
         steps = [row.steps for row in self.run.record[self._hurry_from - 1 : self._hurry_to - 1]]
-        done = sum(steps[: self.generation - self._hurry_from]) + self.show.episode.steps
+        done = sum(steps[: self.generation - self._hurry_from]) + self.playback.episode.steps
         return Banner(f"Replaying to generation {self._hurry_to:,}", (), min(done / sum(steps), 1))
 
 
@@ -91,9 +93,9 @@ class Past(Training):
     """Replays from the nearest checkpoint, and checks each generation against the record."""
 
     def __init__(
-        self, room: Room, archive: Archive, generation: int, caught_up: Callable[[], None]
+        self, context: Context, archive: Archive, generation: int, caught_up: Callable[[], None]
     ) -> None:
-        super().__init__(room, archive.rewind(generation - 1), generation)
+        super().__init__(context, archive.rewind(generation - 1), generation)
         self.target = generation
         self.differs = False
         self._caught_up = caught_up
@@ -111,7 +113,7 @@ class Past(Training):
         done = len(self.run.history)
         if differs_from_record(self.run) and not self.differs:
             self.differs = True
-            self.room.messages.complain(
+            self.context.messages.complain(
                 f"Generation {done} came out differently from its record, so this is not quite "
                 "what happened. Runs repeat exactly only on the same machine and install."
             )

@@ -5,46 +5,46 @@ import numpy as np
 from swiftroll.engine.figures import figure
 from swiftroll.engine.playing.courses import PUBLIC_COURSES
 from swiftroll.engine.runs.champion import Champion, team_scores
-from swiftroll.ui.activities.base import Activity, Banner, Room
-from swiftroll.ui.show import Show
+from swiftroll.ui.activities.base import Activity, Banner, Context
+from swiftroll.ui.activities.playback import Playback
 
 
-def show_of(champion: Champion, course: int) -> Show:
+def playback_of(champion: Champion, course: int) -> Playback:
     episode = champion.episode([course])
     players = len(episode.players)
     colours = np.tile(np.array(champion.colour, np.uint8), (players, 1))
-    return Show(episode, colours, np.ones(players, bool))
+    return Playback(episode, colours, np.ones(players, bool))
 
 
-def score_of(show: Show) -> float:
-    return float(team_scores(show.episode.setup, show.episode.scores)[0, 0])
+def score_of(playback: Playback) -> float:
+    return float(team_scores(playback.episode.setup, playback.episode.scores)[0, 0])
 
 
-def report(show: Show) -> str:
-    episode = show.episode
-    return f"Course {episode.seeds[0]}: {figure(score_of(show))} {episode.setup.kind.unit}"
+def report(playback: Playback) -> str:
+    episode = playback.episode
+    return f"Course {episode.seeds[0]}: {figure(score_of(playback))} {episode.setup.kind.unit}"
 
 
 class Watching(Activity):
-    def __init__(self, room: Room, champion: Champion, course: int) -> None:
-        super().__init__(room, show_of(champion, course))
+    def __init__(self, context: Context, champion: Champion, course: int) -> None:
+        super().__init__(context, playback_of(champion, course))
         self.champion = champion
 
     @property
     def course(self) -> int:
-        return self.show.episode.seeds[0]
+        return self.playback.episode.seeds[0]
 
     def play_frame(self) -> None:
-        self.show.episode.step()
+        self.playback.episode.step()
         if self.finished:
-            print(report(self.show), flush=True)
+            print(report(self.playback), flush=True)
 
     def skip(self) -> None:
-        self.show = show_of(self.champion, (self.course + 1) % PUBLIC_COURSES)
+        self.playback = playback_of(self.champion, (self.course + 1) % PUBLIC_COURSES)
 
     def banner(self) -> Banner | None:
-        if not self.finished or self.show.scrubbed:
+        if not self.finished or self.playback.scrubbed:
             return None
         verdict = super().banner()
-        lines = (report(self.show), "N: the next course", "R: this one again")
+        lines = (report(self.playback), "N: the next course", "R: this one again")
         return Banner(verdict.headline if verdict else "Finished", lines)

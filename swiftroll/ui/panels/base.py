@@ -3,23 +3,23 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from swiftroll.ui.layout import Box
-from swiftroll.ui.pen import Pen
+from swiftroll.ui.drawing.gui import Gui
+from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.workbench import Workbench
 
 
 class Part(ABC):
-    """Redrawn only when its `stamp` changes or the mouse moves over it."""
+    """Redrawn only when its `redraw_key` changes or the mouse moves over it."""
 
     def __init__(self, bench: Workbench) -> None:
         self.bench = bench
 
-    def stamp(self) -> object:
+    def redraw_key(self) -> object:
         """All that the drawing depends on. By default, it changes in every frame."""
         return object()
 
     @abstractmethod
-    def draw(self, pen: Pen, box: Box) -> None: ...
+    def draw(self, gui: Gui, box: Box) -> None: ...
 
 
 class Panel(Part):
@@ -36,4 +36,4 @@ class Panel(Part):
         return self.bench.project is not None
 
     @abstractmethod
-    def caption(self, pen: Pen, box: Box) -> None: ...
+    def caption(self, gui: Gui, box: Box) -> None: ...

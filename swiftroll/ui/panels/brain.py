@@ -11,13 +11,14 @@ from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
 from swiftroll.engine.policy import Diagram, Heatmap, Policy, Turn, explanation, frozen
 from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE, YELLOW
-from swiftroll.ui import blinding, theme
-from swiftroll.ui.layout import Box
+from swiftroll.ui.activities import blinding
+from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui, Hotspot
+from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.heatmap import draw_heatmap
 from swiftroll.ui.panels.wiring import Wiring
-from swiftroll.ui.pen import SMALL, TEXT, Hit, Pen
-from swiftroll.ui.show import Show
 from swiftroll.ui.workbench import Workbench
 
 FOOTER = 20
@@ -37,62 +38,68 @@ class Brain(Panel):
         return True
 
     @property
-    def _show(self) -> Show:
-        return self.bench.activity.show
+    def _playback(self) -> Playback:
+        return self.bench.activity.playback
 
-    def stamp(self) -> object:
-        show, test = self._show, self.bench.blinding
-        moment = show, show.visible.frame, show.focus, show.followed, self.bench.pace.paused
+    def redraw_key(self) -> object:
+        playback, test = self._playback, self.bench.blinding
+        moment = (
+            playback,
+            playback.visible.frame,
+            playback.focus,
+            playback.followed,
+            self.bench.speed_control.paused,
+        )
         return moment, self._along, test, test and test.scores
 
-    def caption(self, pen: Pen, box: Box) -> None:
-        show, scene = self._show, self.bench.activity.scene
-        name = scene.player_name(show.focus)
-        if show.human is not None:
+    def caption(self, gui: Gui, box: Box) -> None:
+        playback, scene = self._playback, self.bench.activity.scene
+        name = scene.player_name(playback.focus)
+        if playback.human is not None:
             options = ["what it would do in your place", "in your place"]
         elif not self.bench.project:
             options = ["the champion"]
-        elif show.followed:
+        elif playback.followed:
             options = [f"{name}  ·  Esc lets go", name]
         else:
             name += "" if scene.opponent else ", the leader"
             options = [f"{name}  ·  click any player to follow it", name]
-        pen.fitted(pen.first_that_fits(box.width, *options), box.x, box.centre[1], box.width)
+        gui.fitted(gui.first_that_fits(box.width, *options), box.x, box.centre[1], box.width)
 
-    def draw(self, pen: Pen, box: Box) -> None:
-        show = self._show
-        episode = show.visible
-        self._footer(pen, box.inset(0, box.height - FOOTER + 4, 0, -4))
-        row = episode.row_of(show.focus)
+    def draw(self, gui: Gui, box: Box) -> None:
+        playback = self._playback
+        episode = playback.visible
+        self._footer(gui, box.inset(0, box.height - FOOTER + 4, 0, -4))
+        row = episode.row_of(playback.focus)
         if row is None:
-            pen.text("This player is out.", *box.centre, TEXT, MUTED, align="center")
+            gui.text("This player is out.", *box.centre, TEXT, MUTED, align="center")
             return
         box = box.inset(0, 0, 0, FOOTER)
-        observations = episode.observations[:, row, show.course]
+        observations = episode.observations[:, row, playback.course]
         names = [sense.name for sense in episode.game.inputs]
         along = self._along if self._along is not None and self._along < len(names) else None
-        margin = min(max(pen.width_of(name, SMALL) for name in names), box.width / 4) + VALUE_WIDTH
+        margin = min(max(gui.width_of(name, SMALL) for name in names), box.width / 4) + VALUE_WIDTH
         labels, rest = box._replace(width=margin), box.inset(margin + 4, 0, 0, 0)
         reasons = explanation(episode.policy, row, observations, along)
         pitch = min(box.height / len(names), 22 if isinstance(reasons, Heatmap) else 46)
-        self._senses(pen, labels, names, observations, pitch)
+        self._senses(gui, labels, names, observations, pitch)
         if isinstance(reasons, Diagram):
-            self._network(pen, rest, reasons, row, observations)
+            self._network(gui, rest, reasons, row, observations)
         elif isinstance(reasons, Heatmap):
             rest = rest.inset(12, 0, 0, 0)
-            draw_heatmap(pen, rest, reasons, episode.game.actions, names)
+            draw_heatmap(gui, rest, reasons, episode.game.actions, names)
             tip = (
                 "What each action is expected to earn, with the other inputs as they are now. "
                 "Click to look along another input (H)."
             )
-            pen.hits.append(Hit("table", rest, tip, self.next_slice))
+            gui.hotspots.append(Hotspot("table", rest, tip, self.next_slice))
 
     def next_slice(self) -> None:
         """Look along the next input that the table uses."""
-        episode = self._show.visible
-        row = episode.row_of(self._show.focus) or 0
+        episode = self._playback.visible
+        row = episode.row_of(self._playback.focus) or 0
         observations, count = (
-            episode.observations[:, row, self._show.course],
+            episode.observations[:, row, self._playback.course],
             len(episode.observations),
         )
         now = explanation(episode.policy, row, observations, self._along and self._along % count)
@@ -104,39 +111,39 @@ class Brain(Panel):
                 return
 
     def _senses(
-        self, pen: Pen, box: Box, names: list[str], observations: Floats, pitch: float
+        self, gui: Gui, box: Box, names: list[str], observations: Floats, pitch: float
     ) -> None:
         test = self.bench.blinding
         for index in range(0, len(names), math.ceil(12.5 / pitch)):
             y = box.centre[1] + (index - (len(names) - 1) / 2) * pitch
             line = Box(box.x - 4, y - min(pitch, 22) / 2, box.width + 6, min(pitch, 22))
             blind = test is not None and index in test.inputs
-            if pen.over(line):
-                pen.rect(*line, theme.CONTROL, radius=4)
-            pen.fitted(
+            if gui.over(line):
+                gui.rect(*line, theme.CONTROL, radius=4)
+            gui.fitted(
                 names[index], box.x, y, box.width - VALUE_WIDTH + 1, ORANGE if blind else MUTED
             )
             value = float(observations[index])
             text = f"{value:+.2f}" if abs(value) < 9.99 else f"{max(-9999, min(value, 9999)):+.0f}"
-            pen.text(text, box.right, y, SMALL, INK, align="right")
+            gui.text(text, box.right, y, SMALL, INK, align="right")
             if blind:
-                pen.rect(box.x, y, box.width, 1, ORANGE)
+                gui.rect(box.x, y, box.width, 1, ORANGE)
             tip = "Click to score this player without this sense (I). Training is not affected."
-            pen.hits.append(Hit(names[index], line, tip, partial(self.bench.blind, index)))
+            gui.hotspots.append(Hotspot(names[index], line, tip, partial(self.bench.blind, index)))
 
     def _network(
-        self, pen: Pen, box: Box, diagram: Diagram, row: int, observations: Floats
+        self, gui: Gui, box: Box, diagram: Diagram, row: int, observations: Floats
     ) -> None:
-        show, episode = self._show, self._show.visible
+        playback, episode = self._playback, self._playback.visible
         actions = episode.game.actions
-        width = min(max(pen.button_width(action) for action in actions), box.width / 3)
-        key = show, show.focus, box, pen.scale
+        width = min(max(gui.button_width(action) for action in actions), box.width / 3)
+        key = playback, playback.focus, box, gui.scale
         if not self._wiring or self._wiring[0] != key:
-            wiring = Wiring(diagram, box.inset(0, 0, width + 8, 0), pen)
+            wiring = Wiring(diagram, box.inset(0, 0, width + 8, 0), gui)
             self._wiring = key, wiring, frozen(episode.policy).select(np.array([row]))
         _, wiring, alone = self._wiring
-        wiring.draw(pen, diagram.values)
-        seeds = [episode.seeds[show.course]]
+        wiring.draw(gui, diagram.values)
+        seeds = [episode.seeds[playback.course]]
         turn = SimpleNamespace(frame=episode.frame, seeds=seeds, deciding=None)
         chosen = int(alone.act(observations[:, None, None], cast(Turn, turn))[0, 0])
         listed = list(range(len(actions))) if len(actions) * 20 <= box.height else [chosen]
@@ -144,16 +151,18 @@ class Brain(Panel):
         for place, action in enumerate(listed):
             top = box.centre[1] + (place - len(listed) / 2) * pitch
             pill, on = Box(box.right - width, top + 2, width, pitch - 4), action == chosen
-            pen.rect(*pill, BLUE if on else theme.CONTROL, radius=7)
-            label = pen.shorten(actions[action], TEXT, width - 6, on)
-            pen.text(
+            gui.rect(*pill, BLUE if on else theme.CONTROL, radius=7)
+            label = gui.shorten(actions[action], TEXT, width - 6, on)
+            gui.text(
                 label, *pill.centre, TEXT, theme.DARK if on else theme.SOFT, align="center", bold=on
             )
 
-    def _footer(self, pen: Pen, box: Box) -> None:
-        show, test = self._show, self.bench.blinding
+    def _footer(self, gui: Gui, box: Box) -> None:
+        playback, test = self._playback, self.bench.blinding
         y = box.centre[1]
-        scrubbing = show.tape is not None and (self.bench.pace.paused or show.scrubbed is not None)
+        scrubbing = playback.rewind is not None and (
+            self.bench.speed_control.paused or playback.scrubbed is not None
+        )
         if test:
             text = "Playing with and without…"
             if scores := test.scores:
@@ -161,23 +170,23 @@ class Brain(Panel):
                 both = f"{figure(scores[0])} with, {figure(scores[1])} without"
                 full = f"{name} scores {both}, over {blinding.COURSES} courses"
                 room = box.width - 120 * scrubbing
-                text = pen.first_that_fits(room, full, f"{name}: {both}") or both
-            pen.fitted(text, box.x, y, box.width, YELLOW)
-            box = box.inset(pen.width_of(text, SMALL) + 10, 0, 0, 0)
+                text = gui.first_that_fits(room, full, f"{name}: {both}") or both
+            gui.fitted(text, box.x, y, box.width, YELLOW)
+            box = box.inset(gui.width_of(text, SMALL) + 10, 0, 0, 0)
         elif not scrubbing:
             hints = (
                 "Click an input to blind it. Pause to scrub back.",
                 "Click an input to blind it.",
             )
-            pen.fitted(pen.first_that_fits(box.width, *hints), box.x, y, box.width)
-        if scrubbing and show.tape and box.width > 100:
-            first, last = show.tape.first_frame, show.episode.frame
-            ago = (last - show.visible.frame) / show.episode.game.tick_rate
-            pen.text(f"−{ago:.2f} s" if ago else "now", box.right, y, SMALL, MUTED, align="right")
-            pen.slider(
+            gui.fitted(gui.first_that_fits(box.width, *hints), box.x, y, box.width)
+        if scrubbing and playback.rewind and box.width > 100:
+            first, last = playback.rewind.first_frame, playback.episode.frame
+            ago = (last - playback.visible.frame) / playback.episode.game.tick_rate
+            gui.text(f"−{ago:.2f} s" if ago else "now", box.right, y, SMALL, MUTED, align="right")
+            gui.slider(
                 "scrub",
                 box.inset(0, 0, 50, 0),
-                (show.visible.frame - first) / (last - first) if last > first else 1,
-                lambda position, _: show.scrub_to(first + round(position * (last - first))),
+                (playback.visible.frame - first) / (last - first) if last > first else 1,
+                lambda position, _: playback.scrub_to(first + round(position * (last - first))),
                 "Scrub through the last seconds ( , and . )",
             )

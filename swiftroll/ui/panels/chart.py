@@ -7,38 +7,38 @@ import numpy as np
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.scene import MUTED, Colour
-from swiftroll.ui import theme
-from swiftroll.ui.layout import Box
-from swiftroll.ui.numbers import round_step
-from swiftroll.ui.pen import SMALL, Pen
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.gui import SMALL, Gui
+from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.ticks import round_step
 
 
 class Chart:
     """Draws its axes on creation. Values stand at x = 1, 2, 3 and so on."""
 
     def __init__(
-        self, pen: Pen, box: Box, last: int, low: float, high: float, x_label: str, unit: str = ""
+        self, gui: Gui, box: Box, last: int, low: float, high: float, x_label: str, unit: str = ""
     ) -> None:
-        self.pen, self.last = pen, max(last, 5)
+        self.gui, self.last = gui, max(last, 5)
         step = round_step((high - low) or 1, max(2, min(5, (box.height - 24) // 24)))
         steps = range(
             math.floor(low / step), max(math.ceil(high / step), math.floor(low / step) + 1) + 1
         )
         self.low, self.high = steps[0] * step, steps[-1] * step
         labels = [f"{index * step:,.10g}{unit}" for index in steps]
-        margin = max(pen.width_of(label, SMALL) for label in labels) + 8
+        margin = max(gui.width_of(label, SMALL) for label in labels) + 8
         self.area = area = box.inset(margin, 7, 4, 20)
         for index, label in zip(steps, labels, strict=True):
             y = self.y(index * step)
-            pen.rect(area.x, y, area.width, 1, theme.GRID)
-            pen.text(label, area.x - 8, y, SMALL, MUTED, align="right", optional=True)
+            gui.rect(area.x, y, area.width, 1, theme.GRID)
+            gui.text(label, area.x - 8, y, SMALL, MUTED, align="right", optional=True)
         base = area.bottom + 14
-        pen.text(x_label, box.right, base, SMALL, MUTED, align="right")
-        limit = box.right - pen.width_of(x_label, SMALL) - 8
+        gui.text(x_label, box.right, base, SMALL, MUTED, align="right")
+        limit = box.right - gui.width_of(x_label, SMALL) - 8
         stride = max(1, int(round_step(self.last, max(2, area.width // 60))))
         for x in range(stride, self.last + 1, stride):
-            if self.x(x) + pen.width_of(f"{x:,}", SMALL) / 2 < limit:
-                pen.text(f"{x:,}", self.x(x), base, SMALL, MUTED, align="center")
+            if self.x(x) + gui.width_of(f"{x:,}", SMALL) / 2 < limit:
+                gui.text(f"{x:,}", self.x(x), base, SMALL, MUTED, align="center")
 
     def x(self, value: float) -> float:
         return self.area.x + self.area.width * (value - 1) / (self.last - 1)
@@ -56,31 +56,31 @@ class Chart:
         middles = (edges[:-1] + edges[1:] + 1) / 2
         x = np.interp(middles, (1, self.last), (self.area.x, self.area.right))
         y = np.interp(means, (self.low, self.high), (self.area.bottom, self.area.y))
-        self.pen.curve(x, y, colour)
+        self.gui.curve(x, y, colour)
 
     def dashes(self, value: float, colour: Colour) -> None:
         for x in np.arange(self.area.x, self.area.right - 5, 10).tolist():
-            self.pen.rect(x, self.y(value) - 1, 6, 2, colour)
+            self.gui.rect(x, self.y(value) - 1, 6, 2, colour)
 
     def marker(self, x: float, colour: Colour) -> None:
-        self.pen.rect(self.x(x), self.area.y, 1, self.area.height, colour)
+        self.gui.rect(self.x(x), self.area.y, 1, self.area.height, colour)
 
     def hovered(self, count: int) -> int | None:
         """The x under the mouse, among the first `count`."""
-        mouse = self.pen.mouse
+        mouse = self.gui.mouse
         if not (mouse and count and self.area.inset(-6, -6, -6, -6).holds(mouse)):
             return None
         x = round((mouse[0] - self.area.x) / self.area.width * (self.last - 1)) + 1
         return min(max(x, 1), count)
 
 
-def legend(pen: Pen, box: Box, entries: Sequence[tuple[str, Colour]]) -> None:
+def legend(gui: Gui, box: Box, entries: Sequence[tuple[str, Colour]]) -> None:
     """As many entries as fit, in order."""
     x, y = box.x, box.centre[1]
     for name, colour in entries:
-        width = pen.width_of(name, SMALL) + 12
+        width = gui.width_of(name, SMALL) + 12
         if x + width > box.right:
             break
-        pen.circle(x + 4, y, 4, colour)
-        pen.text(name, x + 12, y, SMALL, MUTED)
+        gui.circle(x + 4, y, 4, colour)
+        gui.text(name, x + 12, y, SMALL, MUTED)
         x += width + 10

@@ -6,12 +6,12 @@ import pygame
 from swiftroll.engine.heredity import Family
 from swiftroll.engine.scene import BLUE, INK, ORANGE, Colour
 from swiftroll.engine.trainer import Ancestry, ancestry_of, families_of
-from swiftroll.ui import theme
 from swiftroll.ui.activities.training import Training
-from swiftroll.ui.layout import Box
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.gui import Gui, Hotspot
+from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import legend
-from swiftroll.ui.pen import Hit, Pen
 from swiftroll.ui.workbench import Workbench
 
 MAX_COLUMNS = 60
@@ -36,29 +36,29 @@ class Families(Panel):
         return isinstance(self.bench.base, Training) and bool(self._families_now())
 
     def _families_now(self) -> list[Family]:
-        if self._now[0] is not self._training.show:
-            self._now = self._training.show, families_of(self._training.run.trainer)
+        if self._now[0] is not self._training.playback:
+            self._now = self._training.playback, families_of(self._training.run.trainer)
         return self._now[1]
 
-    def stamp(self) -> object:
+    def redraw_key(self) -> object:
         training = self._training
-        return training.show, training.show.focus, len(training.run.history)
+        return training.playback, training.playback.focus, len(training.run.history)
 
-    def caption(self, pen: Pen, box: Box) -> None:
+    def caption(self, gui: Gui, box: Box) -> None:
         word = getattr(self._training.run.trainer, "family_word", "line of descent")
-        text = pen.first_that_fits(box.width, f"share of each {word}", f"by {word}")
-        pen.fitted(text, box.x, box.centre[1], box.width)
+        text = gui.first_that_fits(box.width, f"share of each {word}", f"by {word}")
+        gui.fitted(text, box.x, box.centre[1], box.width)
 
-    def draw(self, pen: Pen, box: Box) -> None:
+    def draw(self, gui: Gui, box: Box) -> None:
         area = box.inset(0, 0, 0, GENES_HEIGHT)
-        pixels = pen.pixels(*area)
-        key = self._training.show, len(self._training.run.history), pixels.size
+        pixels = gui.pixels(*area)
+        key = self._training.playback, len(self._training.run.history), pixels.size
         if not self._picture or self._picture[0] != key:
             self._picture = key, self._shares(pixels.size)
-        pen.surface.blit(self._picture[1], pixels)
+        gui.surface.blit(self._picture[1], pixels)
         tip = "Time runs to the right. A family that takes over is split into its branches."
-        pen.hits.append(Hit("families", area, tip))
-        self._genes(pen, Box(box.x, area.bottom + 6, box.width, GENES_HEIGHT - 6))
+        gui.hotspots.append(Hotspot("families", area, tip))
+        self._genes(gui, Box(box.x, area.bottom + 6, box.width, GENES_HEIGHT - 6))
 
     def _shares(self, size: tuple[int, int]) -> pygame.Surface:
         run = self._training.run
@@ -90,27 +90,27 @@ class Families(Panel):
             pygame.draw.aalines(picture, theme.PANEL, False, lower)
         return picture
 
-    def _genes(self, pen: Pen, box: Box) -> None:
+    def _genes(self, gui: Gui, box: Box) -> None:
         training = self._training
-        player = training.show.focus
+        player = training.playback.focus
         ancestry = ancestry_of(training.run.trainer, player)
         name = training.scene.player_name(player)
         words, strip = box._replace(height=16), box.inset(0, 20, 0, 0)
         if ancestry is None:
-            kept = training.show.veterans[player]
+            kept = training.playback.veterans[player]
             about = "was kept unchanged" if kept else "has no parents on record"
-            pen.fitted(f"{name} {about}", box.x, words.centre[1], box.width)
-            own: Colour = tuple(training.show.colours[player].tolist())
-            pen.rect(*strip, theme.mix(own, theme.PANEL, 0.35), radius=2)
+            gui.fitted(f"{name} {about}", box.x, words.centre[1], box.width)
+            own: Colour = tuple(training.playback.colours[player].tolist())
+            gui.rect(*strip, theme.mix(own, theme.PANEL, 0.35), radius=2)
             return
         parents = [
             (f"parent {parent + 1}", colour)
             for parent, colour in zip(ancestry.parents, (BLUE, ORANGE), strict=False)
         ]
-        legend(pen, words, [*parents, (f"{ancestry.mutated.sum()} mutated", INK)])
-        pen.surface.blit(_strip(ancestry, pen.pixels(*strip).size), pen.pixels(*strip))
+        legend(gui, words, [*parents, (f"{ancestry.mutated.sum()} mutated", INK)])
+        gui.surface.blit(_strip(ancestry, gui.pixels(*strip).size), gui.pixels(*strip))
         tip = f"The genes of {name}, by the parent that gave each. White ones mutated."
-        pen.hits.append(Hit("genes", box, tip))
+        gui.hotspots.append(Hotspot("genes", box, tip))
 
 
 def _strip(ancestry: Ancestry, size: tuple[int, int]) -> pygame.Surface:

@@ -7,38 +7,38 @@ import numpy as np
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.policy import Heatmap
 from swiftroll.engine.scene import INK, MUTED
-from swiftroll.ui import theme
-from swiftroll.ui.layout import Box
-from swiftroll.ui.pen import SMALL, Pen
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.gui import SMALL, Gui
+from swiftroll.ui.drawing.layout import Box
 
 AXIS, HEADING = 30, 17
 LEAST_ROW, MOST_ROW = 17, 56
 
 
 def draw_heatmap(
-    pen: Pen, box: Box, heatmap: Heatmap, actions: Sequence[str], inputs: Sequence[str]
+    gui: Gui, box: Box, heatmap: Heatmap, actions: Sequence[str], inputs: Sequence[str]
 ) -> None:
     """Both slices of a table that has only two, if there is room."""
-    margin = min(max(pen.width_of(action, SMALL) for action in actions), box.width / 4) + 8
+    margin = min(max(gui.width_of(action, SMALL) for action in actions), box.width / 4) + 8
     room = box.inset(0, 0, 0, AXIS)
     if (twin := heatmap.twin) and room.height >= 2 * (HEADING + LEAST_ROW * len(actions)):
         for place, half in enumerate(room.rows(1, 1, gap=0)):
             now = place != twin.place
             heading = f"{inputs[twin.input]} = {twin.centres[place]:.3g}"
-            pen.fitted(
+            gui.fitted(
                 heading, half.x + margin, half.y + 8, half.width - margin, INK if now else MUTED
             )
             shown = heatmap if now else twin.heatmap
-            _cells(pen, half.inset(0, HEADING, 0, 0), margin, shown, actions, now)
+            _cells(gui, half.inset(0, HEADING, 0, 0), margin, shown, actions, now)
     else:
         spare = max(0, room.height - MOST_ROW * len(actions)) / 2
         room = room.inset(0, spare, 0, spare)
-        _cells(pen, room, margin, heatmap, actions, now=True)
-    _axis(pen, room.inset(margin, 0, 0, 0), heatmap, inputs[heatmap.input])
+        _cells(gui, room, margin, heatmap, actions, now=True)
+    _axis(gui, room.inset(margin, 0, 0, 0), heatmap, inputs[heatmap.input])
 
 
 def _cells(
-    pen: Pen, box: Box, margin: float, heatmap: Heatmap, actions: Sequence[str], now: bool
+    gui: Gui, box: Box, margin: float, heatmap: Heatmap, actions: Sequence[str], now: bool
 ) -> None:
     """If the player is in this slice `now`, its best action is marked."""
     rows, bins = heatmap.values.shape
@@ -48,21 +48,21 @@ def _cells(
     best = int(heatmap.values[:, heatmap.current].argmax()) if now else None
     for action, values in enumerate(heatmap.values.tolist()):
         y = box.y + (rows - 1 - action) * height
-        label = pen.shorten(actions[action], SMALL, margin - 7)
-        pen.text(
+        label = gui.shorten(actions[action], SMALL, margin - 7)
+        gui.text(
             label, box.x, y + height / 2, SMALL, INK if action == best else MUTED, optional=True
         )
         for column, value in enumerate(values):
             cell = Box(box.x + margin + column * width, y, width - gap, height - 2)
             shade = shades[action][column]
             fill = theme.signed(shade) if abs(shade) > 0.1 else theme.GRID
-            pen.rect(*cell, fill, radius=4 * (width > 12))
+            gui.rect(*cell, fill, radius=4 * (width > 12))
             text = _short(value)
-            if value and height >= 15 and width > 26 and pen.width_of(text, SMALL) < cell.width - 2:
+            if value and height >= 15 and width > 26 and gui.width_of(text, SMALL) < cell.width - 2:
                 ink = theme.DARK if abs(shade) > 0.6 else INK
-                pen.text(text, *cell.centre, SMALL, ink, align="center")
+                gui.text(text, *cell.centre, SMALL, ink, align="center")
             if (action, column) == (best, heatmap.current):
-                pen.rect(*cell, INK, radius=4, outline=2)
+                gui.rect(*cell, INK, radius=4, outline=2)
 
 
 def _short(value: float) -> str:
@@ -72,7 +72,7 @@ def _short(value: float) -> str:
     return f"{value:+.1f}" if abs(value) < 10 else f"{value:.0f}"
 
 
-def _axis(pen: Pen, grid: Box, heatmap: Heatmap, name: str) -> None:
+def _axis(gui: Gui, grid: Box, heatmap: Heatmap, name: str) -> None:
     bins, y = len(heatmap.centres), grid.bottom + 8
     width = grid.width / bins
     stride = int(np.ceil(38 / width))
@@ -80,9 +80,9 @@ def _axis(pen: Pen, grid: Box, heatmap: Heatmap, name: str) -> None:
         x = min(grid.x + (column + 0.5) * width, grid.right - 8)
         colour = INK if column == heatmap.current else MUTED
         label = f"{round(float(heatmap.centres[column]), 2):.3g}"
-        pen.text(label, x, y, SMALL, colour, align="center", optional=True)
-    name = pen.shorten(name, SMALL, grid.width)
-    pen.text(name, grid.centre[0], y + 15, SMALL, MUTED, align="center")
+        gui.text(label, x, y, SMALL, colour, align="center", optional=True)
+    name = gui.shorten(name, SMALL, grid.width)
+    gui.text(name, grid.centre[0], y + 15, SMALL, MUTED, align="center")
 
 
 def _shades(values: Floats) -> list[list[float]]:

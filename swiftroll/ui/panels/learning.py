@@ -8,12 +8,12 @@ from swiftroll.engine.figures import figure
 from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
 from swiftroll.store.record import Origin
-from swiftroll.ui import theme
 from swiftroll.ui.activities.training import Past
-from swiftroll.ui.layout import Box
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.gui import Gui, Hotspot
+from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import Chart, legend
-from swiftroll.ui.pen import Hit, Pen
 from swiftroll.ui.workbench import Workbench
 
 SERIES = {"best": BLUE, "median": MUTED, "unseen": YELLOW}
@@ -33,7 +33,7 @@ class Learning(Panel):
         assert self.bench.project
         return self.bench.project.saved.archive.record.header.origin
 
-    def stamp(self) -> object:
+    def redraw_key(self) -> object:
         project, base = self.bench.project, self.bench.base
         assert project
         watched = base.watched if isinstance(base, Past) else None
@@ -47,11 +47,11 @@ class Learning(Panel):
             run.generation + 1 if run.pending else run.generation if run.training.edited else None
         )
 
-    def caption(self, pen: Pen, box: Box) -> None:
+    def caption(self, gui: Gui, box: Box) -> None:
         entries = list(SERIES.items())
         entries += [("original", PURPLE)] if self._origin else []
-        entries += [("ceiling", GREEN)] if self.bench.base.show.episode.setup.ceiling else []
-        legend(pen, box, entries)
+        entries += [("ceiling", GREEN)] if self.bench.base.playback.episode.setup.ceiling else []
+        legend(gui, box, entries)
 
     def _catch_up(self, rows: list[Generation]) -> None:
         """Only new generations are read, so that a long run draws as fast as a short one."""
@@ -62,18 +62,18 @@ class Learning(Panel):
             self._table = np.concatenate([self._table, numbers])
             self._edits += [row.generation for row in fresh if row.edit]
 
-    def draw(self, pen: Pen, box: Box) -> None:
+    def draw(self, gui: Gui, box: Box) -> None:
         assert self.bench.project
         self._catch_up(self.bench.project.saved.archive.record.rows)
-        table, ceiling = self._table, self.bench.base.show.episode.setup.ceiling
+        table, ceiling = self._table, self.bench.base.playback.episode.setup.ceiling
         original = np.array(self._origin.unseen if self._origin else [])
         everything = np.concatenate([table.ravel(), original, [0, ceiling or 0]])
         coming = self._coming_edit()
         last = max(len(table), len(original), coming or 0)
-        chart = Chart(pen, box, last, everything.min(), everything.max(), "generation")
+        chart = Chart(gui, box, last, everything.min(), everything.max(), "generation")
         for generation in {*self._edits[-200:], *([coming] if coming else [])}:
             chart.marker(generation, theme.mix(theme.PANEL, ORANGE, 0.5))
-            pen.arrow(chart.x(generation), chart.area.y, 1, ORANGE)
+            gui.arrow(chart.x(generation), chart.area.y, 1, ORANGE)
         if isinstance(self.bench.base, Past):
             chart.marker(self.bench.base.watched, INK)
         if ceiling:
@@ -84,8 +84,10 @@ class Learning(Panel):
         if generation := chart.hovered(len(table)) or 0:
             chart.marker(generation, theme.SOFT)
             for value, colour in zip(table[generation - 1], SERIES.values(), strict=True):
-                pen.circle(chart.x(generation), chart.y(value), 4, colour)
-            pen.hits.append(Hit("chart", box, self._readout(self._rows[generation - 1], original)))
+                gui.circle(chart.x(generation), chart.y(value), 4, colour)
+            gui.hotspots.append(
+                Hotspot("chart", box, self._readout(self._rows[generation - 1], original))
+            )
 
     def _readout(self, row: Generation, original: Floats) -> str:
         lines = [

@@ -10,10 +10,10 @@ from swiftroll.errors import UserError
 from swiftroll.store.archive import recent_runs
 from swiftroll.store.record import peek
 from swiftroll.ui.activities.training import Training
-from swiftroll.ui.layout import Box
-from swiftroll.ui.menu import Item, Menu
+from swiftroll.ui.drawing.gui import SMALL, Gui, Hotspot
+from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Part
-from swiftroll.ui.pen import SMALL, Hit, Pen
+from swiftroll.ui.panels.menu import Item, Menu
 from swiftroll.ui.workbench import Workbench
 
 MAX_GAME_BUTTONS = 4
@@ -28,7 +28,7 @@ class TopBar(Part):
         self._show_keys = show_keys
         self._anchors: dict[str, Box] = {}
 
-    def stamp(self) -> object:
+    def redraw_key(self) -> object:
         project = self.bench.project
         return project, project and project.editor.source.path
 
@@ -41,7 +41,7 @@ class TopBar(Part):
         self.bench.start(find(name))
 
     def _games(self) -> list[Item]:
-        now = self.bench.base.show.episode.setup.name
+        now = self.bench.base.playback.episode.setup.name
         return [
             Item(registry.game(name).title or name, partial(self._start, name), current=name == now)
             for name in registry.playable_games()
@@ -76,23 +76,23 @@ class TopBar(Part):
             raise UserError("There are no runs in ./runs. Drop a run's folder here to open it.")
         return items
 
-    def draw(self, pen: Pen, box: Box) -> None:
+    def draw(self, gui: Gui, box: Box) -> None:
         base, project = self.bench.base, self.bench.project
         x, y = box.x, box.centre[1]
 
         def button(label: str, click: Callable[[], object], tip: str, *, on: bool = False) -> None:
             nonlocal x
-            place = Box(x, box.y, min(pen.button_width(label) + 6, 130), box.height)
-            pen.button(place, label, click, tip, on=on)
+            place = Box(x, box.y, min(gui.button_width(label) + 6, 130), box.height)
+            gui.button(place, label, click, tip, on=on)
             x = place.right + 6
 
         def menu(name: str, label: str, tip: str) -> None:
             nonlocal x
-            place = Box(x, box.y, min(pen.button_width(label) + 14, 210), box.height)
-            pen.button(place, label, partial(self.open, name), tip, menu=True)
+            place = Box(x, box.y, min(gui.button_width(label) + 14, 210), box.height)
+            gui.button(place, label, partial(self.open, name), tip, menu=True)
             self._anchors[name], x = place, place.right + 6
 
-        pen.text("swiftroll", x + 4, y, 19, INK, bold=True)
+        gui.text("swiftroll", x + 4, y, 19, INK, bold=True)
         x += 104
         games = self._games()
         if len(games) <= MAX_GAME_BUTTONS and box.width >= 700 + 100 * len(games) - 6:
@@ -107,7 +107,7 @@ class TopBar(Part):
                 )
             x += 10
         else:
-            menu("game", base.show.episode.setup.title, "Switch game (G)")
+            menu("game", base.playback.episode.setup.title, "Switch game (G)")
         trainer = (
             base.run.trainer.title or base.run.config.general.trainer
             if isinstance(base, Training)
@@ -117,13 +117,13 @@ class TopBar(Part):
         menu("preset", "Presets", "Lessons and other configs (L)")
         menu("run", "Runs", "Open an earlier run (O)")
         keys = Box(box.right - 34, box.y, 34, box.height)
-        pen.button(keys, "?", self._show_keys, "All keys (?)")
+        gui.button(keys, "?", self._show_keys, "All keys (?)")
         if project:
             label, seed = project.editor.source.label, project.saved.run.config.general.seed
             place = Box(x, box.y, keys.x - x - 10, box.height)
             full = f"{label}  ·  seed {seed}  ·  saved in {project.saved.path}"
-            text = pen.first_that_fits(place.width, full, f"{label}  ·  seed {seed}", label)
+            text = gui.first_that_fits(place.width, full, f"{label}  ·  seed {seed}", label)
             name = project.editor.source.path.name if project.editor.source.path else label
-            text = text or pen.shorten(name, SMALL, place.width)
-            pen.text(text, place.right, y, SMALL, MUTED, align="right")
-            pen.hits.append(Hit("source", place, full.replace("  ·  ", "\n")))
+            text = text or gui.shorten(name, SMALL, place.width)
+            gui.text(text, place.right, y, SMALL, MUTED, align="right")
+            gui.hotspots.append(Hotspot("source", place, full.replace("  ·  ", "\n")))

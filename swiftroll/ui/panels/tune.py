@@ -9,13 +9,13 @@ from swiftroll.config.writer import format_value
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.scene import BLUE, INK, MUTED, YELLOW
 from swiftroll.engine.settings import Spec
-from swiftroll.ui import theme
 from swiftroll.ui.activities.training import Past
-from swiftroll.ui.layout import Box
-from swiftroll.ui.menu import Item, Menu
-from swiftroll.ui.numbers import round_step
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui, Hotspot
+from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.ticks import round_step
 from swiftroll.ui.panels.base import Panel
-from swiftroll.ui.pen import SMALL, TEXT, Hit, Pen
+from swiftroll.ui.panels.menu import Item, Menu
 from swiftroll.ui.workbench import Workbench
 
 ROW = 38
@@ -91,29 +91,29 @@ class Tune(Panel):
         self._selected: int | None = None
         self._dragged: tuple[str, Any] | None = None
 
-    def stamp(self) -> object:
+    def redraw_key(self) -> object:
         assert self.bench.project
         run, base = self.bench.project.saved.run, self.bench.base
         settings = id(run.config), dict(run.pending), base, isinstance(base, Past) and base.watched
         return settings, self._first, self._selected, self._dragged
 
-    def caption(self, pen: Pen, box: Box) -> None:
-        width = pen.button_width(SAVE) - 4
+    def caption(self, gui: Gui, box: Box) -> None:
+        width = gui.button_width(SAVE) - 4
         save = Box(box.right - width, box.centre[1] - 12, width, 24)
         tip = "Write these settings into the config file, keeping its comments (Ctrl+S)"
-        pen.button(save, SAVE, self.bench.save_yaml, tip)
+        gui.button(save, SAVE, self.bench.save_yaml, tip)
         room = box.width - width - 8
         texts = ("applies from the next generation", "from next generation")
         if isinstance(self.bench.base, Past):
             texts = ("a change here forks the run", "a change forks")
-        pen.fitted(pen.first_that_fits(room, *texts), box.x, box.centre[1], room)
+        gui.fitted(gui.first_that_fits(room, *texts), box.x, box.centre[1], room)
 
-    def draw(self, pen: Pen, box: Box) -> None:
+    def draw(self, gui: Gui, box: Box) -> None:
         config = self.bench.config
         assert config
         keys = tunable(config)
         box = box.inset(0, 4, 0, 0)
-        pen.hits.append(Hit("tune", box, scroll=self.turn_page))
+        gui.hotspots.append(Hotspot("tune", box, scroll=self.turn_page))
         rows, across = max(1, int((box.height + 4) // ROW)), max(1, int(box.width // 200))
         self._per_page = rows * across
         pages = math.ceil(len(keys) / self._per_page)
@@ -124,25 +124,25 @@ class Tune(Panel):
         for place, key in enumerate(keys[self._first : self._first + self._per_page]):
             column = columns[place % across]
             cell = Box(column.x, box.y + place // across * pitch, column.width, ROW - 4)
-            self._setting(pen, cell, config, key, self._first + place == self._selected)
+            self._setting(gui, cell, config, key, self._first + place == self._selected)
         if pages > 1:
-            self._pager(pen, Box(box.right - 10, box.y, 16, box.height), page, pages)
+            self._pager(gui, Box(box.right - 10, box.y, 16, box.height), page, pages)
 
-    def _pager(self, pen: Pen, box: Box, page: int, pages: int) -> None:
+    def _pager(self, gui: Gui, box: Box, page: int, pages: int) -> None:
         x, track = box.centre[0], box.inset(6, 16, 6, 16)
-        pen.rect(*track, theme.GRID, radius=2)
+        gui.rect(*track, theme.GRID, radius=2)
         length = track.height / pages
-        pen.rect(track.x, track.y + page * length, track.width, length, MUTED, radius=2)
+        gui.rect(track.x, track.y + page * length, track.width, length, MUTED, radius=2)
         upper, lower = box.rows(page + 0.5, pages - page - 0.5, gap=0)
         for half, y, step, name in (
             (upper, box.y + 7, -1, "up"),
             (lower, box.bottom - 7, 1, "down"),
         ):
-            pen.arrow(x, y, step, INK if 0 <= page + step < pages else theme.HOVER)
+            gui.arrow(x, y, step, INK if 0 <= page + step < pages else theme.HOVER)
             tip = f"More settings (Page {name.title()}, or the wheel)"
-            pen.hits.append(Hit(f"page {name}", half, tip, partial(self.turn_page, step)))
+            gui.hotspots.append(Hotspot(f"page {name}", half, tip, partial(self.turn_page, step)))
 
-    def _setting(self, pen: Pen, box: Box, config: Config, key: str, selected: bool) -> None:
+    def _setting(self, gui: Gui, box: Box, config: Config, key: str, selected: bool) -> None:
         assert self.bench.project
         spec, now = config.specs[key], config.values[key]
         value = self._dragged[1] if self._dragged and self._dragged[0] == key else now
@@ -150,27 +150,27 @@ class Tune(Panel):
         label = key.rpartition(".")[2].replace("_", " ").capitalize()
         written, room = _written(spec, value), box.width * 0.55
         if span := span_of(spec):
-            y, written = box.y + 8, pen.shorten(written, TEXT, room)
+            y, written = box.y + 8, gui.shorten(written, TEXT, room)
             waiting = key in self.bench.project.saved.run.pending
-            pen.text(written, box.right, y, TEXT, YELLOW if waiting else INK, align="right")
-            taken = pen.width_of(written, TEXT)
-            pen.hits.append(Hit(label, box, tip))
+            gui.text(written, box.right, y, TEXT, YELLOW if waiting else INK, align="right")
+            taken = gui.width_of(written, TEXT)
+            gui.hotspots.append(Hotspot(label, box, tip))
             position = (_number(value) - span[0]) / (span[1] - span[0])
             slide = partial(self._slide, key, spec, now)
-            pen.slider(key, box.inset(-6, 16, -6, 0), position, slide, tip)
+            gui.slider(key, box.inset(-6, 16, -6, 0), position, slide, tip)
         else:
-            y, taken = box.centre[1], min(pen.button_width(written) + 12, room)
+            y, taken = box.centre[1], min(gui.button_width(written) + 12, room)
             button = Box(box.right - taken, y - 12, taken, 24)
             items = [
                 Item(_written(spec, option), partial(self._set, key, option), current=option == now)
                 for option in options_of(spec)
             ]
-            pen.hits.append(Hit(label, box, tip))
-            pen.button(
+            gui.hotspots.append(Hotspot(label, box, tip))
+            gui.button(
                 button, written, lambda: self._open_menu(Menu(items, button)), tip, menu=True
             )
-        label = pen.shorten(label, SMALL + 1, box.width - taken - 6)
-        pen.text(label, box.x, y, SMALL + 1, BLUE if selected else MUTED)
+        label = gui.shorten(label, SMALL + 1, box.width - taken - 6)
+        gui.text(label, box.x, y, SMALL + 1, BLUE if selected else MUTED)
 
     def _slide(self, key: str, spec: Spec, now: Any, position: float, done: bool) -> None:
         low, high = span_of(spec) or (0, 1)

@@ -6,9 +6,9 @@ import pygame
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.policy import Diagram
 from swiftroll.engine.scene import MUTED
-from swiftroll.ui import theme
-from swiftroll.ui.layout import Box
-from swiftroll.ui.painter import Painter
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.painter import Painter
 
 MAX_EDGES = 260
 MAX_NODES_PER_COLUMN = 64
@@ -17,7 +17,7 @@ MAX_NODES_PER_COLUMN = 64
 class Wiring:
     """One network's picture. The weights stand still, so they are drawn once."""
 
-    def __init__(self, diagram: Diagram, box: Box, pen: Painter) -> None:
+    def __init__(self, diagram: Diagram, box: Box, gui: Painter) -> None:
         columns = np.unique(diagram.columns, return_inverse=True)[1]
         sizes = np.bincount(columns)
         order = np.argsort(columns, kind="stable")
@@ -29,10 +29,10 @@ class Wiring:
         self.y = box.centre[1] + (rank - (sizes[columns] - 1) / 2) * pitch
         stride = np.ceil(sizes / MAX_NODES_PER_COLUMN)[columns]
         self._drawn = np.flatnonzero(rank % stride == 0)
-        self._place = pen.pixels(*box)
+        self._place = gui.pixels(*box)
         self._picture = pygame.Surface(self._place.size, depth=32)
         self._picture.fill(theme.PANEL)
-        self._wire(Painter(self._picture, pen.scale, (-self._place.x, -self._place.y)), diagram)
+        self._wire(Painter(self._picture, gui.scale, (-self._place.x, -self._place.y)), diagram)
 
     def _wire(self, painter: Painter, diagram: Diagram) -> None:
         strength = np.abs(diagram.weights)
@@ -44,10 +44,10 @@ class Wiring:
             start, end = points[diagram.sources[edge]], points[diagram.targets[edge]]
             painter.line(start, end, colour, 0.6 + 2.2 * level**2)
 
-    def draw(self, pen: Painter, values: Floats) -> None:
-        pen.surface.blit(self._picture, self._place)
+    def draw(self, gui: Painter, values: Floats) -> None:
+        gui.surface.blit(self._picture, self._place)
         nodes = (part[self._drawn].tolist() for part in (self.x, self.y, self.radii, values))
         for x, y, radius, value in zip(*nodes, strict=True):
-            pen.circle(x, y, radius, theme.signed(value))
+            gui.circle(x, y, radius, theme.signed(value))
             if radius > 3:
-                pen.circle(x, y, radius, MUTED, outline=1)
+                gui.circle(x, y, radius, MUTED, outline=1)

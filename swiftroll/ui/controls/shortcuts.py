@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from swiftroll.ui.pace import SPEEDS
+from swiftroll.ui.controls.speed import SPEEDS
 
 if TYPE_CHECKING:
     from swiftroll.ui.app import App
@@ -42,7 +42,7 @@ def shortcuts(app: "App") -> list[Shortcut]:
     def blind_next() -> None:
         last = max(bench.blinding.inputs) if bench.blinding else -1
         bench.blinding = None
-        if last + 1 < len(bench.activity.show.episode.observations):
+        if last + 1 < len(bench.activity.playback.episode.observations):
             bench.blind(last + 1)
 
     speeds: dict[str, Action] = {
@@ -69,7 +69,7 @@ def shortcuts(app: "App") -> list[Shortcut]:
             "Follow another player",
             "j",
             "k",
-            lambda step: bench.base.show.follow_next(step),
+            lambda step: bench.base.playback.follow_next(step),
         ),
         one("i", "Blind the next input", blind_next),
         one("h", "Another slice of the table", app.brain.next_slice),

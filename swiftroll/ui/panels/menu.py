@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from swiftroll.engine.scene import BLUE, INK, MUTED
-from swiftroll.ui import theme
-from swiftroll.ui.layout import Box
-from swiftroll.ui.pen import SMALL, TEXT, Hit, Pen
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui, Hotspot
+from swiftroll.ui.drawing.layout import Box
 
 ROW = 30
 MAX_WIDTH = 720
@@ -30,12 +30,12 @@ class Menu:
     def move(self, step: int) -> None:
         self.selected = (self.selected + step) % len(self.items)
 
-    def draw(self, pen: Pen, screen: Box, choose: Callable[[Item], None]) -> None:
+    def draw(self, gui: Gui, screen: Box, choose: Callable[[Item], None]) -> None:
         count = min(len(self.items), int((screen.height - 70) // ROW))
         first = max(0, self.selected - count + 1)
         items = self.items[first : first + count]
-        labels = min(max(pen.width_of(item.label, TEXT) for item in items), 360) + 1
-        notes = max(pen.width_of(item.note, SMALL) + 20 * bool(item.note) for item in items)
+        labels = min(max(gui.width_of(item.label, TEXT) for item in items), 360) + 1
+        notes = max(gui.width_of(item.note, SMALL) + 20 * bool(item.note) for item in items)
         width = min(max(labels + notes + 34, self.anchor.width), MAX_WIDTH, screen.width - 20)
         height = count * ROW + 10
         box = Box(
@@ -44,13 +44,13 @@ class Menu:
             width,
             height,
         )
-        pen.floating_card(box)
-        pen.hits.append(Hit("menu", box, scroll=self.move))
+        gui.floating_card(box)
+        gui.hotspots.append(Hotspot("menu", box, scroll=self.move))
         for place, item in enumerate(items):
             row = Box(box.x + 5, box.y + 5 + place * ROW, width - 10, ROW)
-            if pen.over(row) or (first + place == self.selected and not pen.over(box)):
-                pen.rect(*row, theme.CONTROL, radius=6)
-            label, y = pen.shorten(item.label, TEXT, labels), row.centre[1]
-            pen.text(label, row.x + 10, y, TEXT, BLUE if item.current else INK)
-            pen.fitted(item.note, row.x + labels + 30, y, row.width - labels - 34, MUTED)
-            pen.hits.append(Hit(item.label, row, click=partial(choose, item)))
+            if gui.over(row) or (first + place == self.selected and not gui.over(box)):
+                gui.rect(*row, theme.CONTROL, radius=6)
+            label, y = gui.shorten(item.label, TEXT, labels), row.centre[1]
+            gui.text(label, row.x + 10, y, TEXT, BLUE if item.current else INK)
+            gui.fitted(item.note, row.x + labels + 30, y, row.width - labels - 34, MUTED)
+            gui.hotspots.append(Hotspot(item.label, row, click=partial(choose, item)))

@@ -12,7 +12,7 @@ SECONDS_PER_COPY = 2
 MAX_ACTIONS_PER_COPY = 5_000_000
 
 
-class Tape:
+class RewindBuffer:
     def __init__(self, episode: Episode, commands: Sequence[tuple[int, int, Command]]) -> None:
         self._episode = episode
         self._commands = commands

@@ -1,28 +1,21 @@
 """Small surfaces that are made once and blitted many times: text, discs and sprites."""
 
 import math
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from functools import lru_cache
 
 import numpy as np
 import pygame
 
 from swiftroll.engine.scene import Colour, Sprite
+from swiftroll.paths import ASSETS
 
-
-@cache
-def _font_folder() -> Path:
-    # Located without importing pygame_gui, which would add a quarter of a second to the start.
-    spec = find_spec("pygame_gui")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "data"
+FONTS = ASSETS / "fonts"
 
 
 @lru_cache(maxsize=64)
 def font(size: int, bold: bool) -> pygame.font.Font:
     pygame.font.init()
-    return pygame.font.Font(_font_folder() / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf", size)
+    return pygame.font.Font(FONTS / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf", size)
 
 
 @lru_cache(maxsize=1024)

@@ -7,10 +7,10 @@ from swiftroll.engine.arrays import Bools
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.scene import Point, View
-from swiftroll.ui.tape import Tape
+from swiftroll.ui.activities.rewind import RewindBuffer
 
 
-class Show:
+class Playback:
     """Players are known by number here. A View turns them into the game's rows."""
 
     def __init__(
@@ -32,7 +32,9 @@ class Show:
         """The focus was chosen by a click. Otherwise it is the leader."""
         self.age = 0.0
         """Seconds on stage."""
-        self.tape = Tape(episode, self.commands) if episode.setup.traits.copyable else None
+        self.rewind = (
+            RewindBuffer(episode, self.commands) if episode.setup.traits.copyable else None
+        )
         self.scrubbed: Episode | None = None
 
     @property
@@ -64,12 +66,12 @@ class Show:
         self.focus, self.followed = int(episode.players[strength.argmax()]), False
 
     def scrub_to(self, frame: int) -> None:
-        if self.tape:
-            frame = max(frame, self.tape.first_frame)
+        if self.rewind:
+            frame = max(frame, self.rewind.first_frame)
             if frame >= self.episode.frame:
                 self.scrubbed = None
             elif frame != self.visible.frame:
-                self.scrubbed = self.tape.at(frame)
+                self.scrubbed = self.rewind.at(frame)
 
     def view(self, pointer: Point | None = None) -> View:
         episode = self.visible

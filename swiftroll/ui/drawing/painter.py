@@ -8,7 +8,7 @@ import pygame
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.scene import INK, Colour, Point
-from swiftroll.ui import stamps
+from swiftroll.ui.drawing import surfaces
 
 Align = Literal["left", "center", "right"]
 MIN_TEXT_PIXELS = 10
@@ -69,11 +69,11 @@ class Painter:
     ) -> None:
         size = max(0.5, round(2 * radius * self.scale) / 2)
         edge = max(1, round(2 * outline * self.scale) / 2) if outline else 0
-        self._centre(stamps.disc(size, edge, colour, opacity(alpha)), x, y)
+        self._centre(surfaces.disc(size, edge, colour, opacity(alpha)), x, y)
 
-    def _centre(self, stamp: pygame.Surface, x: float, y: float) -> None:
+    def _centre(self, image: pygame.Surface, x: float, y: float) -> None:
         left, top = self.pixel(x, y)
-        self.surface.blit(stamp, (round(left - stamp.width / 2), round(top - stamp.height / 2)))
+        self.surface.blit(image, (round(left - image.width / 2), round(top - image.height / 2)))
 
     def line(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None:
         thickness = max(1, round(width * self.scale))
@@ -96,19 +96,19 @@ class Painter:
         pygame.draw.aalines(self.surface, colour, True, corners)
 
     def width_of(self, text: str, size: float, bold: bool = False) -> float:
-        return stamps.text(text, self._text_pixels(size), INK, bold).width / self.scale
+        return surfaces.text(text, self._text_pixels(size), INK, bold).width / self.scale
 
     def shorten(self, text: str, size: float, room: float, bold: bool = False) -> str:
         if self.width_of(text, size, bold) <= max(room, 0):
             return text
-        font = stamps.font(self._text_pixels(size), bold)
+        font = surfaces.font(self._text_pixels(size), bold)
         text = text[: max(0, int(len(text) * room / self.width_of(text, size, bold)) + 2)]
         while text and font.size(f"{text}…")[0] > room * self.scale:
             text = text[:-1]
         return f"{text.rstrip()}…" if text else ""
 
     def wrap(self, text: str, size: float, room: float) -> list[str]:
-        font = stamps.font(self._text_pixels(size), False)
+        font = surfaces.font(self._text_pixels(size), False)
         lines: list[str] = []
         for word in text.split():
             if lines and font.size(f"{lines[-1]} {word}")[0] <= room * self.scale:
@@ -131,15 +131,15 @@ class Painter:
     ) -> None:
         """Centred on `y`. `optional` text is left out where it would overlap other text."""
         height = self._text_pixels(size)
-        stamp = stamps.text(text, height, colour, bold)
+        image = surfaces.text(text, height, colour, bold)
         left, middle = self.pixel(x, y)
-        left -= stamp.width * {"left": 0, "center": 0.5, "right": 1}[align]
+        left -= image.width * {"left": 0, "center": 0.5, "right": 1}[align]
         letters = self._place(
-            pygame.Rect(round(left), round(middle - height / 2), stamp.width, height)
+            pygame.Rect(round(left), round(middle - height / 2), image.width, height)
         )
         if not text or (optional and any(letters.colliderect(box) for _, box in self.written)):
             return
-        self.surface.blit(stamp, (letters.x, letters.centery - round(stamp.height * 0.52)))
+        self.surface.blit(image, (letters.x, letters.centery - round(image.height * 0.52)))
         self.written.append((text, letters))
 
     def _place(self, letters: pygame.Rect) -> pygame.Rect:
@@ -150,7 +150,7 @@ class Painter:
 
 
 def opacity(alpha: float) -> int:
-    """In 16 steps, so that a fade reuses its stamps."""
+    """In 16 steps, so that a fade reuses its surfaces."""
     return 17 * round(15 * min(max(alpha, 0), 1))
 
 
@@ -169,7 +169,7 @@ def _rounded(
     for strip in strips:
         surface.fill(colour, surface.get_clip().clip(strip))
     if corner:
-        disc = stamps.disc(corner, edge, colour)
+        disc = surfaces.disc(corner, edge, colour)
         for x, from_x in ((left, 0), (right, corner)):
             for y, from_y in ((top, 0), (bottom, corner)):
                 surface.blit(disc, (x, y), (from_x, from_y, corner, corner))

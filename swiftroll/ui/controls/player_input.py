@@ -16,7 +16,7 @@ GAME_KEYS = {
 """From a key's name to the control that a scene sees."""
 
 
-class Hands:
+class PlayerInput:
     """Presses and clicks wait here for the next game frame, so that a quick tap is not lost."""
 
     def __init__(self) -> None:

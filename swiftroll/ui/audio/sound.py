@@ -14,7 +14,7 @@ import pygame
 from swiftroll.config.home import expand_home
 from swiftroll.engine.scene import Cue
 from swiftroll.errors import UserError
-from swiftroll.ui import synth
+from swiftroll.ui.audio import synth
 
 MIN_GAP = 0.12
 """Seconds between two plays of one cue, so that a fast game does not buzz."""

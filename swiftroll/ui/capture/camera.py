@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import pygame
 
 from swiftroll.store import files
-from swiftroll.ui.messages import Messages
+from swiftroll.ui.activities.messages import Messages
 
 if TYPE_CHECKING:
-    from swiftroll.ui.gif import Gif
+    from swiftroll.ui.capture.gif import Gif
 
 
 def _free_name(suffix: str) -> Path:
@@ -36,7 +36,7 @@ class Camera:
         self._messages.say(f"Saved {path.resolve()}")
 
     def toggle_recording(self, page: pygame.Surface) -> None:
-        from swiftroll.ui.gif import Gif
+        from swiftroll.ui.capture.gif import Gif
 
         if self.gif:
             self._stop(self.gif)
@@ -47,7 +47,7 @@ class Camera:
     def film(self, page: pygame.Surface) -> None:
         """Call once a frame."""
         if self.gif:
-            from swiftroll.ui.gif import MAX_SECONDS
+            from swiftroll.ui.capture.gif import MAX_SECONDS
 
             elapsed = time.monotonic() - self._started
             if elapsed >= MAX_SECONDS:

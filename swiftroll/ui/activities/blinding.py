@@ -7,17 +7,17 @@ import numpy as np
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.policy import frozen
 from swiftroll.engine.runs.champion import in_teams
-from swiftroll.ui.show import Show
+from swiftroll.ui.activities.playback import Playback
 
 COURSES = 8
 
 
 class Blinding:
-    def __init__(self, show: Show, row: int, inputs: frozenset[int]) -> None:
+    def __init__(self, playback: Playback, row: int, inputs: frozenset[int]) -> None:
         self.inputs = inputs
-        self.player = show.focus
-        setup = show.episode.setup.for_exam()
-        policy = in_teams(setup, frozen(show.visible.policy).select(np.array([row])))
+        self.player = playback.focus
+        setup = playback.episode.setup.for_exam()
+        policy = in_teams(setup, frozen(playback.visible.policy).select(np.array([row])))
         self._seeing = Episode(setup, policy, range(COURSES))
         self._blind = Episode(setup, policy, range(COURSES), blind=sorted(inputs))
 

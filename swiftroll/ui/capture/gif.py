@@ -13,9 +13,9 @@ from PIL import Image
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.store import files
 from swiftroll.ui.activities.base import new_scene
-from swiftroll.ui.activities.watching import show_of
+from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.activities.watching import playback_of
 from swiftroll.ui.canvas import draw_scene, surface_for
-from swiftroll.ui.show import Show
 
 FRAMES_A_SECOND = 20
 MAX_SECONDS = 15
@@ -93,18 +93,18 @@ def _palette_for(sheet: Image.Image) -> Image.Image:
     return palette
 
 
-def record_champion(champion: Champion, course: int, path: Path) -> Show:
+def record_champion(champion: Champion, course: int, path: Path) -> Playback:
     """Film the start of a champion's play, with no window, then let it finish."""
-    show, scene = show_of(champion, course), new_scene(champion.setup)
-    episode, surface = show.episode, surface_for(scene, STAGE_SIDE)
+    playback, scene = playback_of(champion, course), new_scene(champion.setup)
+    episode, surface = playback.episode, surface_for(scene, STAGE_SIDE)
     gif = Gif(path, surface.size)
     while episode.living and (time := episode.frame / episode.game.tick_rate) < MAX_SECONDS:
         if gif.due(time):
-            draw_scene(surface, scene, episode.game, show.view())
+            draw_scene(surface, scene, episode.game, playback.view())
             gif.add(surface, time)
             gif.wait()
         episode.step()
     saving = gif.save()
     episode.finish()
     saving.result()
-    return show
+    return playback

@@ -6,10 +6,10 @@ from functools import partial
 import pygame
 
 from swiftroll.engine.scene import INK, MUTED, Point
-from swiftroll.ui import stamps, theme
-from swiftroll.ui.layout import Box, Layout, arrange, scale_for
+from swiftroll.ui.drawing import surfaces, theme
+from swiftroll.ui.drawing.gui import TITLE, Gui, Hotspot
+from swiftroll.ui.drawing.layout import Box, Layout, arrange, scale_for
 from swiftroll.ui.panels.base import Panel, Part
-from swiftroll.ui.pen import TITLE, Hit, Pen
 
 PADDING = 14
 HEADER = 38
@@ -18,8 +18,8 @@ HEADER = 38
 @dataclass
 class Drawn:
     box: Box
-    stamp: object
-    pen: Pen
+    redraw_key: object
+    gui: Gui
 
 
 class Page:
@@ -40,8 +40,8 @@ class Page:
         return Box(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
 
     @property
-    def hits(self) -> list[Hit]:
-        return [hit for drawn in self.drawn.values() for hit in drawn.pen.hits]
+    def hotspots(self) -> list[Hotspot]:
+        return [hotspot for drawn in self.drawn.values() for hotspot in drawn.gui.hotspots]
 
     def bring_forward(self, name: str) -> None:
         self._front = [name, *(other for other in self._front if other != name)]
@@ -57,7 +57,7 @@ class Page:
         scale = scale_for(size, self.large_text)
         if (size, scale) != (self.surface.size, self.scale):
             self.surface, self.scale, self._layout = pygame.Surface(size, depth=32), scale, None
-            stamps.forget()
+            surfaces.forget()
         available = [name for name, panel in self.panels.items() if panel.available]
         layout = arrange(self.box.width, self.box.height, aspect, available)
         if layout != self._layout:
@@ -65,40 +65,42 @@ class Page:
             self.surface.fill(theme.PAGE)
         for name, part in self.parts.items():
             box = getattr(layout, name)
-            if pen := self._pen_if_stale(name, box, part.stamp(), mouse):
-                part.draw(pen, box)
+            if gui := self._gui_if_stale(name, box, part.redraw_key(), mouse):
+                part.draw(gui, box)
         for box, names in layout.slots:
             front = self._front_of(names)
-            if pen := self._pen_if_stale(names, box, (front, self.panels[front].stamp()), mouse):
-                self._card(pen, box, names, front)
+            if gui := self._gui_if_stale(
+                names, box, (front, self.panels[front].redraw_key()), mouse
+            ):
+                self._card(gui, box, names, front)
         self.surface.set_clip(None)
 
-    def _pen_if_stale(
-        self, key: object, box: Box, stamp: object, mouse: Point | None
-    ) -> Pen | None:
+    def _gui_if_stale(
+        self, key: object, box: Box, redraw_key: object, mouse: Point | None
+    ) -> Gui | None:
         mouse = mouse if mouse and box.holds(mouse) else None
-        if key in self.drawn and self.drawn[key].stamp == (stamp, mouse):
+        if key in self.drawn and self.drawn[key].redraw_key == (redraw_key, mouse):
             return None
-        pen = Pen(self.surface, self.scale, mouse)
-        self.drawn[key] = Drawn(box, (stamp, mouse), pen)
-        self.surface.set_clip(pen.pixels(*box))
+        gui = Gui(self.surface, self.scale, mouse)
+        self.drawn[key] = Drawn(box, (redraw_key, mouse), gui)
+        self.surface.set_clip(gui.pixels(*box))
         if key != "stage":
             self.surface.fill(theme.PAGE)
-        return pen
+        return gui
 
-    def _card(self, pen: Pen, box: Box, names: tuple[str, ...], front: str) -> None:
-        pen.card(box)
+    def _card(self, gui: Gui, box: Box, names: tuple[str, ...], front: str) -> None:
+        gui.card(box)
         x, y = box.x + PADDING, box.y + 20
         for name in names:
             heading = self.panels[name].heading
-            tab = Box(x, y - 12, pen.width_of(heading, TITLE, True), 26)
-            pen.text(heading, x, y, TITLE, INK if name == front else MUTED, bold=name == front)
+            tab = Box(x, y - 12, gui.width_of(heading, TITLE, True), 26)
+            gui.text(heading, x, y, TITLE, INK if name == front else MUTED, bold=name == front)
             if len(names) > 1:
                 if name == front:
-                    pen.rect(x, y + 11, tab.width, 2, INK)
+                    gui.rect(x, y + 11, tab.width, 2, INK)
                 show = partial(self.bring_forward, name)
-                pen.hits.append(Hit(heading, tab, "Switch panel (Tab)", show))
+                gui.hotspots.append(Hotspot(heading, tab, "Switch panel (Tab)", show))
             x = tab.right + 14
         panel = self.panels[front]
-        panel.caption(pen, Box(x, y - 11, box.right - PADDING - x, 24))
-        panel.draw(pen, box.inset(PADDING, HEADER, PADDING, 10))
+        panel.caption(gui, Box(x, y - 11, box.right - PADDING - x, 24))
+        panel.draw(gui, box.inset(PADDING, HEADER, PADDING, 10))

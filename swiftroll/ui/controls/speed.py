@@ -7,7 +7,7 @@ AUTO_SLOW_SECONDS = 2.0
 AUTO_DOUBLING_SECONDS = 0.8
 
 
-class Pace:
+class SpeedControl:
     def __init__(self) -> None:
         self.speed = "Auto"
         self.paused = False

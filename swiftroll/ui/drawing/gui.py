@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import pygame
 
 from swiftroll.engine.scene import BLUE, INK, MUTED, Colour, Point
-from swiftroll.ui import theme
-from swiftroll.ui.layout import Box
-from swiftroll.ui.painter import Painter
+from swiftroll.ui.drawing import theme
+from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.painter import Painter
 
 TEXT = 13
 SMALL = 11.5
@@ -16,7 +16,7 @@ TITLE = 14
 
 
 @dataclass(frozen=True)
-class Hit:
+class Hotspot:
     """A part of the window that answers the mouse."""
 
     name: str
@@ -28,11 +28,11 @@ class Hit:
     scroll: Callable[[int], object] | None = None
 
 
-class Pen(Painter):
+class Gui(Painter):
     def __init__(self, surface: pygame.Surface, scale: float, mouse: Point | None) -> None:
         super().__init__(surface, scale)
         self.mouse = mouse
-        self.hits: list[Hit] = []
+        self.hotspots: list[Hotspot] = []
 
     def over(self, box: Box) -> bool:
         return self.mouse is not None and box.holds(self.mouse)
@@ -74,7 +74,7 @@ class Pen(Painter):
         self.text(shown, *words.centre, TEXT, ink, align="center", bold=on)
         if menu:
             self.arrow(box.right - 13, box.centre[1], 1, ink if on else MUTED)
-        self.hits.append(Hit(label, box, tip, click))
+        self.hotspots.append(Hotspot(label, box, tip, click))
 
     def arrow(self, x: float, y: float, down: int, colour: Colour) -> None:
         self.polygon([(x - 4, y - 2 * down), (x + 4, y - 2 * down), (x, y + 2.5 * down)], colour)
@@ -98,4 +98,4 @@ class Pen(Painter):
         def drag(pointer: Point, done: bool) -> None:
             move(min(max((pointer[0] - track.x) / track.width, 0), 1), done)
 
-        self.hits.append(Hit(name, box, tip, drag=drag))
+        self.hotspots.append(Hotspot(name, box, tip, drag=drag))

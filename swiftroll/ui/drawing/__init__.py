@@ -1,0 +1,1 @@
+"""Shapes, text, buttons and layout. Nothing here knows of runs or games."""
