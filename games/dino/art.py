@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from swiftroll.engine.scene import Sprite
 from swiftroll.paths import ASSETS
 
-from .course import WIDTH
+from .rules import WIDTH
 
 Pixels = NDArray[np.uint8]
 CELL = 2

@@ -2,7 +2,7 @@
 
 import json
 
-from .senses import SPANS
+from .rules import DISTANCE_SPAN, HEIGHT_SPAN, SPEED_SPAN, WIDTH_SPAN, Y_SPAN
 
 _DRIVER = """\
 // Paste all of this into the console at chrome://dino. It reads the game, and only presses keys.
@@ -93,4 +93,5 @@ play();
 
 
 def browser_script() -> str:
-    return f"const spans = {json.dumps(list(SPANS.values()))};\n{_DRIVER}"
+    spans = SPEED_SPAN, DISTANCE_SPAN, Y_SPAN, WIDTH_SPAN, HEIGHT_SPAN
+    return f"const spans = {json.dumps(spans)};\n{_DRIVER}"

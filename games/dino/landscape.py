@@ -8,7 +8,7 @@ import numpy as np
 from swiftroll.engine.scene import Canvas, Colour, Sprite
 
 from . import art
-from .course import WIDTH
+from .rules import WIDTH
 
 HEIGHT = 190
 HORIZON = 166

@@ -1,16 +1,14 @@
-"""How Dino looks, sounds and is steered."""
+"""How Dino looks, sounds and is steered. It also draws an edited copy of the rules."""
 
 import numpy as np
 
 from swiftroll.engine.arrays import Ints
-from swiftroll.engine.scene import INK, YELLOW, Canvas, Colour, Controls, Cue, Scene, View
+from swiftroll.engine.plain.batch import PlainBatch
+from swiftroll.engine.scene import INK, ORANGE, YELLOW, Canvas, Colour, Controls, Cue, Scene, View
 
 from . import art
-from .body import DUCK, JUMP
-from .course import WIDTH
 from .landscape import HEIGHT, draw_landscape, time_of_day
-from .obstacles import DINO_HEIGHT, DINO_WIDTH, DINO_X, PTERODACTYL, Kind
-from .rules import Dino
+from .rules import DINO_HEIGHT, DINO_WIDTH, DINO_X, DUCK, JUMP, SPECIES, WIDTH, Dino, Obstacle
 
 SKY = 32
 """What the stage adds above the game's own 600 × 150."""
@@ -19,35 +17,37 @@ STRIDE, WINGBEAT = 5, 10
 FAST_FORWARD = 60
 MAX_DOTS = 300
 MILESTONE = 100
+PICTURED = [(species.name, species.width, species.height, species.boxes) for species in SPECIES]
+"""The obstacles that have sprites."""
 
 
-class DinoScene(Scene[Dino]):
+class DinoScene(Scene[PlainBatch]):
     size = (WIDTH, HEIGHT)
     hint = "Jump with Up or space, and hold it to go higher. Duck or drop with Down"
 
-    def __init__(self, game: Dino) -> None:
+    def __init__(self, game: PlainBatch) -> None:
         super().__init__(game)
         self._drawn: int | None = None
         self._time = 0.0
         self._was_jumping = False
         self._milestones = 0
 
-    def draw(self, canvas: Canvas, game: Dino, view: View) -> None:
+    def draw(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
+        world = _world_on_stage(game, view)
         # At full speed, days would pass as a strobe light. The sun stands still instead.
-        if self._drawn is None or game.frame - self._drawn < FAST_FORWARD:
-            self._time = time_of_day(game.distance)
-        self._drawn = game.frame
-        light = draw_landscape(canvas, game.distance, self._time)
+        if self._drawn is None or world.frame - self._drawn < FAST_FORWARD:
+            self._time = time_of_day(world.distance)
+        self._drawn = world.frame
+        light = draw_landscape(canvas, world.distance, self._time)
 
-        obstacles = game.obstacles(view.course)
-        for kind, x in obstacles:
-            _draw_obstacle(canvas, kind, x, game.frame, light.figures)
-        ahead = [(kind, x) for kind, x in obstacles if DINO_X - kind.width < x < WIDTH]
+        for obstacle in world.obstacles:
+            _draw_obstacle(canvas, obstacle, world.frame, light.figures)
+        ahead = [one for one in world.obstacles if DINO_X - one.width < one.x < WIDTH]
         if ahead and view.human is None:
-            _mark(canvas, *ahead[0])
-        _draw_dinos(canvas, game, view)
-        canvas.text(f"{game.points:05}", WIDTH - 10, 15, 16, INK, align="right", bold=True)
-        canvas.text(f"speed {game.speed:.1f}", WIDTH - 10, 30, 8, INK, align="right")
+            _mark(canvas, ahead[0])
+        _draw_dinos(canvas, game, view, world.frame)
+        canvas.text(f"{world.points:05}", WIDTH - 10, 15, 16, INK, align="right", bold=True)
+        canvas.text(f"speed {world.speed:.1f}", WIDTH - 10, 30, 8, INK, align="right")
 
     def action(self, controls: Controls) -> int:
         # A tap can begin and end between two frames.
@@ -55,9 +55,9 @@ class DinoScene(Scene[Dino]):
         jump = "up" in keys or "space" in keys or controls.pointer_held
         return JUMP * jump + DUCK * ("down" in keys)
 
-    def cues(self, game: Dino, view: View) -> list[Cue]:
-        jumping = bool(game.pace.moves.jumping[game.state[view.focus, view.course]])
-        milestones = game.points // MILESTONE
+    def cues(self, game: PlainBatch, view: View) -> list[Cue]:
+        world: Dino = game.world(view.focus, view.course)
+        jumping, milestones = world.jumping, world.points // MILESTONE
         cues: list[Cue] = []
         if jumping != self._was_jumping:
             cues.append("jump" if jumping else "land")
@@ -67,18 +67,30 @@ class DinoScene(Scene[Dino]):
         return cues if view.alive[view.focus] else []
 
 
-def _draw_obstacle(canvas: Canvas, kind: Kind, x: int, frame: int, tint: Colour) -> None:
-    species = kind.species
-    for unit in range(kind.size):
-        look = frame // WINGBEAT if species is PTERODACTYL else unit + kind.size
+def _world_on_stage(game: PlainBatch, view: View) -> Dino:
+    """The followed dino's. That stops when it is hit, and then it is the one that got furthest."""
+    row = view.focus if view.alive[view.focus] else int(game.column("frame", view.course).argmax())
+    world: Dino = game.world(row, view.course)
+    return world
+
+
+def _draw_obstacle(canvas: Canvas, obstacle: Obstacle, frame: int, tint: Colour) -> None:
+    species, top = obstacle.species, SKY + obstacle.y
+    if (species.name, species.width, species.height, list(species.boxes)) not in PICTURED:
+        for x, y, width, height in map(obstacle.box, range(len(species.boxes))):
+            canvas.rect(obstacle.x + x, top + y, width, height, ORANGE)
+        return
+    for unit in range(obstacle.size):
+        look = frame // WINGBEAT if species.name == "pterodactyl" else unit + obstacle.size
         sprite = art.figure(f"{species.name} {1 + look % 2}")
-        canvas.sprite(sprite, x + unit * species.width, SKY + kind.y, tint=tint)
+        canvas.sprite(sprite, obstacle.x + unit * species.width, top, tint=tint)
 
 
-def _mark(canvas: Canvas, kind: Kind, x: int) -> None:
+def _mark(canvas: Canvas, obstacle: Obstacle) -> None:
     """Corners around the obstacle that the inputs describe, and a tape along its distance."""
-    left, right = x - 3, x + kind.width + 3
-    top, bottom = SKY + kind.y - 3, SKY + kind.y + kind.species.height + 3
+    x, y = obstacle.x, SKY + obstacle.y
+    left, right = x - 3, x + obstacle.width + 3
+    top, bottom = y - 3, y + obstacle.height + 3
     for edge, across in ((left, left), (right, right - 5)):
         for level, down in ((top, top), (bottom, bottom - 5)):
             canvas.rect(across, level, 6, 1, YELLOW)
@@ -90,19 +102,22 @@ def _mark(canvas: Canvas, kind: Kind, x: int) -> None:
             canvas.rect(end, HEIGHT - 11, 1, 5, YELLOW)
 
 
-def _draw_dinos(canvas: Canvas, game: Dino, view: View) -> None:
-    moves, state = game.pace.moves, game.state[:, view.course]
-    stride = game.frame // STRIDE % 2
-    upright = np.where(moves.jumping[state], art.JUMPING, art.RUNNING + stride)
-    poses = np.where(moves.ducking[state], art.DUCKING + stride, upright)
-    x, y = DINO_X + DINO_WIDTH / 2, SKY + moves.y[state] + DINO_HEIGHT // 2
-    if len(state) > 1:
-        _draw_dots(canvas, view, y + 12 * moves.ducking[state])
+def _draw_dinos(canvas: Canvas, game: PlainBatch, view: View, frame: int) -> None:
+    jumping, ducking, tops = (
+        game.column(name, view.course) for name in ("jumping", "ducking", "y")
+    )
+    stride = frame // STRIDE % 2
+    upright = np.where(jumping, art.JUMPING, art.RUNNING + stride)
+    poses = np.where(ducking, art.DUCKING + stride, upright)
+    x, y = DINO_X + DINO_WIDTH / 2, SKY + tops + DINO_HEIGHT // 2
+    if game.players > 1:
+        _draw_dots(canvas, view, y + 12 * ducking)
     canvas.players(x, y, DINO_WIDTH / 2, sprites=art.dinos(), poses=poses)
 
     front = view.focus if view.human is None else view.human
     left, top = x - art.POSE_WIDTH / 2, y[front] - art.POSE_HEIGHT / 2
-    crashed = game.hit[front, view.course] and not view.alive[front]
+    world: Dino = game.world(front, view.course)
+    crashed = world.over and world.frame == frame
     if crashed and view.human is None:
         canvas.sprite(
             art.dinos()[poses[front]], left, top, tint=tuple(view.colours[front].tolist())
