@@ -5,7 +5,10 @@ from functools import partial
 import numpy as np
 
 from benchmarks.common import config_of, each, hardware, print_table, seeded_parser, spread
+from swiftroll.engine.plain.batch import PlainBatch
+from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.runs.run import Run
+from swiftroll.games.towerdefense import TowerDefense
 from swiftroll.games.towerdefense.settings import SPEEDS
 
 SHOTS = 60
@@ -24,24 +27,35 @@ CHAMPIONS = {
 }
 
 
+def arena_of(episode: Episode) -> TowerDefense:
+    """Q-learning has only one."""
+    assert isinstance(episode.game, PlainBatch)
+    world: TowerDefense = episode.game.world(0, 0)
+    return world
+
+
 def first_shots(settings: dict[str, object], seed: int) -> list[list[float]]:
     """For each squad: whether each of its first shots hit, then its speed at the last of them."""
     run = Run(config_of("towerdefense", settings | {"seed": seed, "challengers": 1}))
-    squads: list[list[float]] = [[] for _ in run.episode.players]
+    squads: list[list[float]] = [[] for _ in run.begin().episode.players]
     while min(map(len, squads)) < SHOTS:
-        game = run.episode.game
-        before = game.shots.landed.copy()
-        run.play()
-        for squad in np.flatnonzero(game.shots.landed > before):
-            if len(shots := squads[squad]) < SHOTS:
-                shots.append(game.shots.results(squad)[-1])
-                shots += [SPEEDS[game.squads.gear[squad]]] * (len(shots) == SHOTS)
+        episode = run.begin().episode
+        if episode.over:
+            run.play()
+            continue
+        run.play_frame()
+        world = arena_of(episode)
+        for squad, shots in zip(world.squads, squads, strict=True):
+            if world.deciding[squad.slot] and len(shots) < SHOTS:
+                shots.append(squad.just_hit)
+                shots += [squad.speed] * (len(shots) == SHOTS)
     return squads
 
 
 def champion(settings: dict[str, object], seed: int) -> float:
     run = Run(config_of("towerdefense", settings | {"seed": seed}))
     run.run_to(10)
+    assert run.champion
     return float(run.champion.evaluate(20).mean())
 
 
@@ -49,8 +63,8 @@ def against_the_gunner(seed: int) -> tuple[float, bool]:
     """The squads' hits in the third round, and whether the tower fell in it."""
     run = Run(config_of("towerdefense", {"seed": seed, "rules.gunner": "auto", "challengers": 1}))
     run.run_to(2)
-    episode = run.episode
-    return float(episode.finish().mean()), not episode.game.health[0]
+    episode = run.begin().episode
+    return float(episode.finish().mean()), not arena_of(episode).health
 
 
 def main() -> None:

@@ -1,80 +1,85 @@
 """Tower defense against its rules, and that its squads learn."""
 
 import math
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from support import default_config
 
+from swiftroll import Controls, UserError, View, load
 from swiftroll.engine.runs.run import Run
-from swiftroll.errors import UserError
-from swiftroll.games.towerdefense.enemies import FLEEING, FREE, GONE, SQUAD
-from swiftroll.games.towerdefense.rules import TowerDefense
-from swiftroll.games.towerdefense.settings import NEVER, SPEEDS, TowerRules
-from swiftroll.games.towerdefense.vectors import length
+from swiftroll.games.towerdefense import TowerDefense, TowerDefenseScene
+from swiftroll.games.towerdefense.settings import SPEEDS, TowerRules
+from swiftroll.games.towerdefense.squads import FASTER, KEEP, SLOWER
 
-SLOWER, KEEP = 0, 1
+CHAMPION = Path(__file__).parents[1] / "assets" / "champions" / "towerdefense.json"
 
 
-def new_game(seeds=(0,), arenas=1, **rules):
-    rules = TowerRules(**rules)
-    return TowerDefense(rules, arenas * rules.slots, seeds)
+def new_world(course=0, players=None, **rules):
+    return TowerDefense(TowerRules(**rules), course, players)
 
 
-def play(game, ticks, speed=1.6):
+def play(world, ticks, speed=1.6):
     """Every squad slows down to `speed`, and stays there."""
     for _ in range(ticks):
-        too_fast = game.squads.gear > SPEEDS.index(speed)
-        outcome = game.advance(np.where(too_fast, SLOWER, KEEP).reshape(game.players, -1))
-    return outcome
+        world.frame += 1
+        world.rewards = [0.0] * len(world.squads)
+        world.step([SLOWER if squad.speed > speed else KEEP for squad in world.squads])
 
 
-def shoot(game, enemy):
-    """With bullets so fast that no lead is needed."""
-    x, y = game.enemies.position[:, enemy] + 2 * game.enemies.velocity[:, enemy]
-    game.command(0, ["fire", 0, math.atan2(y, x)])
-    play(game, 6, 0.2)
+def shoot(world, enemy):
+    """With bullets so fast that little lead is needed."""
+    world.command(["fire", 0, math.atan2(enemy.y + 2 * enemy.vy, enemy.x + 2 * enemy.vx)])
+    play(world, 6, 0.2)
 
 
-def test_a_wave_starts_outside_the_circle_and_a_squad_forms_within_three_seconds():
-    game = new_game(range(30))
-    position = game.enemies.position
-    assert position.shape == (2, 30 * 12)
-    assert (length(position) > 300).all()
-    assert (abs(position) <= [[390], [340]]).all()
-    before = position.copy()
-    play(game, 1)
-    assert length(position - before) == pytest.approx(0.25)
-    play(game, 299)
-    assert (game.squads.formed >= 1).all()
+def place(enemy):
+    return enemy.x, enemy.y
+
+
+def new_episode(**settings):
+    return Run(default_config("towerdefense", **settings)).begin().episode
+
+
+@pytest.mark.parametrize("course", range(5))
+def test_a_wave_starts_outside_the_circle_and_a_squad_forms_within_three_seconds(course):
+    world = new_world(course)
+    before = [place(enemy) for enemy in world.enemies]
+    assert len(before) == 12
+    assert all(math.hypot(x, y) > 300 and abs(x) <= 390 and abs(y) <= 340 for x, y in before)
+    play(world, 1)
+    moved = list(map(math.dist, before, map(place, world.enemies)))
+    assert moved == pytest.approx([0.25] * 12)
+    play(world, 299)
+    assert world.squads_formed >= 1
 
 
 def test_squads_of_four_line_up_behind_a_leader_that_circles():
-    game = new_game(range(3), tower_health=10**6)
-    play(game, 4000, speed=0.4)
-    enemies, members = game.enemies, game.squads.members
-    assert (game.squads.size == 4).all()
-    assert sorted(members.ravel()) == list(range(36))
-    assert length(np.diff(enemies.position[:, members])) == pytest.approx(55, abs=4)
-    leaders = members[:, 0]
-    assert length(enemies.velocity[:, leaders]) == pytest.approx(2 * 0.4)
-    assert length(enemies.position[:, leaders]) == pytest.approx(enemies.orbit[leaders], abs=1)
-    assert ((enemies.orbit >= 150) & (enemies.orbit <= 300)).all()
+    world = new_world(tower_health=10**6)
+    play(world, 4000, speed=0.4)
+    assert len({member for squad in world.squads for member in squad.members}) == 12
+    for squad in world.squads:
+        gaps = [math.dist(*pair) for pair in pairwise(map(place, squad.members))]
+        assert gaps == pytest.approx([55] * 3, abs=4)
+        leader = squad.members[0]
+        assert math.hypot(leader.vx, leader.vy) == pytest.approx(2 * 0.4)
+        assert leader.distance() == pytest.approx(leader.orbit, abs=1)
+    assert all(150 <= enemy.orbit <= 300 for enemy in world.enemies)
 
 
 def test_a_leader_spirals_in_85_degrees_off_its_bearing():
-    game = new_game()
-    while not game.squads.size[0]:
-        play(game, 1)
-    leader = game.squads.members[0, 0]
-    play(game, 10)
-    inward = -game.enemies.position[:, leader].copy()
-    play(game, 1)
-    velocity = game.enemies.velocity[:, leader]
-    assert length(velocity) == pytest.approx(3.2)
-    assert math.degrees(math.acos(inward @ velocity / length(inward) / 3.2)) == pytest.approx(85)
+    world = new_world()
+    while not world.squads_formed:
+        play(world, 1)
+    leader = world.squads[0].members[0]
+    play(world, 10)
+    inward = -complex(leader.x, leader.y)
+    play(world, 1)
+    velocity = complex(leader.vx, leader.vy)
+    assert abs(velocity) == pytest.approx(3.2)
+    assert np.angle(velocity / inward, deg=True) == pytest.approx(85)
 
 
 @pytest.mark.parametrize(
@@ -82,99 +87,172 @@ def test_a_leader_spirals_in_85_degrees_off_its_bearing():
     [({}, {0.2, 0.4, 0.6}), ({"steady_speed": 0.9, "aim_error": 3}, {0.8, 1.0})],
 )
 def test_the_hidden_law_decides_which_speeds_hit(law, hitting):
-    game = new_game(range(8), arenas=1, tower_health=10**6, shot_speed=30, **law)
-    play(game, 1200)
+    world = new_world(enemies=24, tower_health=10**6, shot_speed=30, **law)
+    play(world, 1200)
     for speed in reversed(SPEEDS):
-        play(game, 40, speed)
-        before, health = game.shots.landed.copy(), game.health.sum()
-        play(game, 150, speed)
-        hits = np.concatenate([game.shots.results(s)[n:] for s, n in enumerate(before)])
+        play(world, 40, speed)
+        before, health = [len(squad.results) for squad in world.squads], world.health
+        play(world, 150, speed)
+        hits = [hit for squad in world.squads for hit in squad.results[before[squad.slot] :]]
         # The error is set by the leader's distance, so a follower well inside it may get lucky.
-        assert hits.mean() == pytest.approx(float(speed in hitting), abs=0.3)
-        assert health - game.health.sum() == 10 * hits.sum()
+        assert np.mean(hits) == pytest.approx(float(speed in hitting), abs=0.3)
+        assert health - world.health == 10 * sum(hits)
 
 
 def test_a_squad_decides_only_when_its_shot_lands():
-    game = new_game()
+    world = new_world()
     for _ in range(1500):
-        before = game.shots.landed.copy()
-        outcome = play(game, 1, speed=0.4)
-        landed = game.shots.landed > before
-        assert outcome.deciding[:, 0].tolist() == landed.tolist()
-        for squad in np.flatnonzero(landed):
-            assert outcome.reward[squad, 0] == (1 if game.shots.results(squad)[-1] else -1)
-    assert 0 < game.score().max() < 100
+        before = [len(squad.results) for squad in world.squads]
+        play(world, 1, speed=0.4)
+        for slot, squad in enumerate(world.squads):
+            landed = len(squad.results) > before[slot]
+            assert world.deciding[slot] == landed
+            assert world.rewards[slot] == (0 if not landed else 1 if squad.results[-1] else -1)
+    assert world.observe(0) == (0.4, True)
+    assert 0 < world.score(0) < 100
+
+
+def test_speed_stays_in_its_range_and_a_squad_with_no_player_keeps_its_own():
+    world = new_world(players=2)
+    play(world, 2000, speed=0)
+    assert [squad.speed for squad in world.squads] == [0.2, 0.2, 1.6]
+    assert world.squads[2].results
+    world.squads[2].change_speed(FASTER)
+    assert world.squads[2].speed == 1.6
 
 
 def test_the_next_one_leads_and_the_last_one_flees():
-    game = new_game(enemies=4, waves=1, gunner="manual", reload=1, bullet_speed=100)
-    play(game, 2500, speed=0.2)
-    line = game.squads.members[0].tolist()
+    world = new_world(enemies=4, waves=1, gunner="manual", reload=1, bullet_speed=100)
+    play(world, 2500, speed=0.2)
+    line = list(world.squads[0].members)
     for dead in (1, 2):
-        shoot(game, line[dead - 1])
-        assert game.squads.members[0, : game.squads.size[0]].tolist() == line[dead:]
-    shoot(game, line[2])
-    assert game.enemies.state[line].tolist() == [GONE, GONE, GONE, FLEEING]
-    away = game.enemies.position[:, line[3]]
-    assert game.enemies.velocity[:, line[3]] == pytest.approx(2 * away / length(away))
-    play(game, 300)
-    assert game.ended_at[0] != NEVER
-    assert game.health[0] > 0
+        shoot(world, line[dead - 1])
+        assert world.squads[0].members == line[dead:]
+    shoot(world, line[2])
+    assert [enemy.state for enemy in line] == ["gone", "gone", "gone", "fleeing"]
+    away = complex(*place(line[3]))
+    assert complex(line[3].vx, line[3].vy) == pytest.approx(2 * away / abs(away))
+    play(world, 300)
+    assert world.over
+    assert world.health > 0
 
 
 def test_the_gun_reloads_and_obeys_only_a_person_in_charge():
-    game = new_game()
-    game.command(0, ["fire", 0, 1.0])
-    assert not len(game.guns.bullet_world)
-    game.command(0, ["gunner", 0, "manual"])
+    world = new_world()
+    world.command(["fire", 0, 1.0])
+    assert not world.gun.bullets
+    world.command(["gunner", 0, "manual"])
     fired = []
     for tick in range(250):
-        game.command(0, ["fire", 0, 1.0])
-        fired += [tick] * int(game.guns.fired_at[0] == tick)
-        play(game, 1)
+        world.command(["fire", 0, 1.0])
+        fired += [tick] * (world.gun.fired_at == tick)
+        play(world, 1)
     assert fired == [0, 100, 200]
 
 
-@pytest.mark.parametrize("command", [[], ["fire", 9, 0], ["fire", 0, math.nan], ["dance", 0]])
+@pytest.mark.parametrize(
+    "command",
+    [[], ["fire", 9, 0], ["fire", 0, math.nan], ["turn", 0, 1, 2], ["gunner", 0, "x"], ["hop", 0]],
+)
 def test_a_damaged_command_is_refused(command):
     with pytest.raises(UserError, match="command"):
-        new_game().command(0, command)
+        new_episode(compile=False).command(0, command)
 
 
 def test_a_round_is_lost_at_no_health_and_nobody_dies_of_it():
-    game = new_game(tower_health=30)
-    while (outcome := play(game, 1, speed=0.2)).timed_out is None:
-        assert not outcome.died.any()
-    assert outcome.timed_out.all()
-    assert (game.health[0], np.count_nonzero(game.shots.log > 0)) == (0, 3)
+    world = new_world(tower_health=25)
+    while not world.over:
+        play(world, 1, speed=0.2)
+    assert not any(world.out)
+    assert (world.health, sum(sum(squad.results) for squad in world.squads)) == (0, 3)
 
 
 def test_the_automatic_gunner_clears_wave_after_wave():
-    game = new_game(gunner="auto", reload=10, gunner_scatter=0, waves=3)
-    while play(game, 1).timed_out is None:
-        assert np.isin(game.enemies.state, (GONE, FREE, SQUAD, FLEEING)).all()
-    assert (game.wave[0], game.health[0]) == (3, 2000)
-    assert (game.enemies.state == GONE).all()
+    world = new_world(gunner="auto", reload=10, gunner_scatter=0, waves=3)
+    while not world.over:
+        play(world, 1)
+    assert (world.wave, world.health) == (3, 2000)
+    assert {enemy.state for enemy in world.enemies} == {"gone"}
 
 
-@settings(max_examples=6)
-@given(st.integers(1, 14), st.integers(0, 3), st.integers(0, 2**52))
-def test_a_world_plays_alike_alone_and_among_others(enemies, flee_at, seed):
-    rules = {"enemies": enemies, "flee_at": flee_at, "gunner": "auto", "reload": 40}
-    alone, many = new_game([seed], **rules), new_game([5, seed], arenas=2, **rules)
-    for game in (alone, many):
-        play(game, 1200, speed=0.6)
-    assert np.array_equal(many.enemies.position[:, -enemies:], alone.enemies.position)
-    assert np.array_equal(many.score()[alone.players :, 1], alone.score()[:, 0])
+@pytest.mark.parametrize(("enemies", "lines"), [(1, [0]), (5, [4, 0]), (7, [4, 3])])
+def test_the_last_squad_takes_whoever_is_left_unless_they_are_too_few(enemies, lines):
+    world = new_world(enemies=enemies)
+    while world.squads_formed < len(lines):
+        play(world, 1)
+    assert [len(squad.members) for squad in world.squads] == lines
+    assert sum(enemy.state == "fleeing" for enemy in world.enemies) == enemies - sum(lines)
+
+
+@pytest.mark.parametrize("flee_at", [0, 1, 3])
+def test_a_world_plays_alike_compiled_among_others_and_alone_as_python(flee_at):
+    rules = {"flee_at": flee_at, "gunner": "auto", "reload": 40, "waves": 50}
+    config = default_config("towerdefense", **{f"rules.{key}": rules[key] for key in rules})
+    assert config.setup.is_compiled, config.setup.how_it_runs
+    alone, slots = new_world(8, **rules), config.setup.team_size
+    many = config.setup.start(2 * slots, [5, 8])
+    for _ in range(1200):
+        many.advance(np.full((2 * slots, 2), SLOWER))
+    play(alone, 1200, speed=0)
+    assert list(map(place, many.world(slots, 1).enemies)) == list(map(place, alone.enemies))
+    assert many.score()[slots:, 1].tolist() == [alone.score(slot) for slot in range(slots)]
+
+
+# The figures in the next two tests were recorded from the first release.
+
+
+def test_the_shipped_champion_keeps_its_scores():
+    assert load(CHAMPION).evaluate(3).tolist() == pytest.approx([92.99473, 93.00027, 92.78791])
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_persons_round_keeps_its_scores(compiled):
+    """Eight players leave a spare place in the third arena."""
+    episode = new_episode(trainer="ga", population=8, max_frames=2400, compile=compiled)
+    episode.command(0, ["gunner", 2, "auto"])
+    episode.command(0, ["gunner", 1, "manual"])
+    for tick in range(100, 2400, 100):
+        episode.advance(tick - episode.frame, seconds=math.inf)
+        episode.command(0, ["fire", 1, tick / 400])
+    assert episode.finish().ravel().tolist() == pytest.approx(
+        [0.0, 87.17949, 84.84848, 0.0, 0.0, 84.84848, 0.0, 0.0]
+    )
+    worlds = [episode.game.world(row, 0) for row in (0, 3, 6)]
+    assert [world.health for world in worlds] == [1380, 1720, 2000]
+    assert [sum(enemy.x for enemy in world.enemies) for world in worlds] == pytest.approx(
+        [-2138.53469, -1366.19756, -666.30889]
+    )
+
+
+def test_the_scene_steers_and_tells_how_the_round_goes():
+    episode = new_episode(rules__gunner="manual", rules__tower_health=30)
+    game, view = episode.game, View.plain(episode.game)
+    scene = TowerDefenseScene(game)
+    episode.step()
+    click = Controls(pointer=(700, 350), clicked=True)
+    assert scene.commands(game, view, click, None) == [["fire", 0, 0]]
+    episode.command(0, ["fire", 0, 0])
+    assert scene.commands(game, view, click, None) == []
+    heard = []
+    while episode.living:
+        assert scene.verdict(game, view) is None
+        episode.step()
+        heard += scene.cues(game, view)
+    assert (heard[0], heard.count("hit"), heard[-1]) == ("shot", 2, "lost")
+    assert scene.verdict(game, view) == "You lost in wave 1"
+    assert scene.tiles(game, view)[:2] == [("Wave", "1 of 5"), ("Tower", "0")]
+    plotted = [len(curve.values) for curve in scene.plot(game, view).curves]
+    assert plotted == [len(squad.results) for squad in game.world(0, 0).squads]
 
 
 def hits_by_shot(**changes):
-    """The share of 30 squads that hit, for each of their first 60 shots."""
-    run = Run(default_config("towerdefense", population=30, rules__tower_health=10**6, **changes))
-    game = run.begin().episode.game
-    while game.shots.landed.min() < 60:
-        run.play()
-    return (game.shots.log[:, :60] > 0).mean(axis=0), np.take(SPEEDS, game.squads.gear)
+    """The share of 30 squads that hit, for each of their first 60 shots, and their last speeds."""
+    episode, squads = new_episode(population=30, rules__tower_health=10**6, **changes), []
+    while not squads or min(len(squad.results) for squad in squads) < 60:
+        episode.advance(500, seconds=math.inf)
+        squads = [episode.game.world(row, 0).squads[row % 3] for row in range(30)]
+    rates = np.mean([squad.results[:60] for squad in squads], axis=0)
+    return rates, [squad.speed for squad in squads]
 
 
 def test_squads_learn_to_hit_and_not_without_updates():
