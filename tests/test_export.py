@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import swiftroll
-from swiftroll.engine.network import Architecture, ForwardPass, Networks
-from swiftroll.engine.policies.graph import Frame, Graph, Graphs
+from swiftroll.engine.network import Architecture, Networks
+from swiftroll.engine.policies.graph import Graph, Graphs, GraphShape
 from swiftroll.engine.policies.table import Grid, Tables
 from swiftroll.export import browser, python
 from swiftroll.store import champions
@@ -30,8 +30,8 @@ def graph(hidden, activation):
     sources, targets = np.triu_indices(5 + hidden + 2, 1)
     links = (sources < 5 + hidden) & (targets >= 5) & (rng.random(len(sources)) < 0.6)
     biases, weights = (rng.standard_normal(n, np.float32) for n in (hidden + 2, links.sum()))
-    frame = Frame(5, 2, activation, "keys")
-    return Graphs([Graph(frame, biases, sources[links], targets[links], weights)])
+    shape = GraphShape(5, 2, activation, "keys")
+    return Graphs([Graph(shape, biases, sources[links], targets[links], weights)])
 
 
 def table():
@@ -58,7 +58,7 @@ def with_policy(name):
 
 
 def engine_actions(policy, frame=0):
-    turn = SimpleNamespace(frame=frame, seeds=range(len(OBSERVATIONS)), training=False)
+    turn = SimpleNamespace(frame=frame, seeds=range(len(OBSERVATIONS)), deciding=None)
     actions = policy.act(OBSERVATIONS.T[:, None].copy(), turn)[0].tolist()
     assert len(set(actions)) > 1
     return actions
@@ -84,9 +84,9 @@ def test_the_module_picks_the_same_actions_with_numpy_alone(name):
 def test_the_module_gives_the_same_sums_bit_for_bit(name):
     policy, observations = NETS[name], OBSERVATIONS.T[:, None]
     if isinstance(policy, Graphs):
-        sums = policy.sums(observations)
+        sums = policy.forward(observations)[-policy.shape.outputs :]
     else:
-        sums = ForwardPass(policy.architecture, policy.weights, len(OBSERVATIONS))(observations)
+        sums = policy.forward(observations)[-1]
     outputs = imported(python.module(with_policy(name))).outputs
     np.testing.assert_array_equal(list(map(outputs, OBSERVATIONS)), sums[:, 0].T)
 
@@ -127,7 +127,7 @@ def test_javascript_picks_the_same_actions_and_keeps_text_as_text(chromium):
         about, actions = page.evaluate(f"() => {{ {code} return [about, {seen}.map(act)]; }}")
         assert about["trainer"] == AWKWARD
         if name == "table":
-            values = policy.values(OBSERVATIONS.T[:, None])[:, 0]
+            values = policy.q[:, 0, policy.grid.state(OBSERVATIONS.T)]
             assert np.array_equal(values[actions, range(len(actions))], values.max(axis=0))
         else:
             assert actions == engine_actions(policy), name
@@ -170,7 +170,9 @@ def play_the_real_game(chromium, champion):
     with suppress(Error):  # The game is the page for a failed connection.
         page.goto("chrome://dino")
     game = "(Runner.getInstance?.() ?? Runner.instance_)"
-    page.wait_for_function(f"() => typeof Runner === 'function' && !!{game}?.tRex", polling=50)
+    # Asking for the runner before it has made its canvas can throw.
+    ready = f"() => !!document.querySelector('.runner-canvas') && !!{game}.tRex"
+    page.wait_for_function(ready, polling=50)
     page.evaluate(f"() => {{ globalThis.real = {game}; }}")
     page.evaluate(f"() => {{ {READ_ONLY} {browser.script(champion)} }}")
     # The opening ends with a CSS animation, which runs on the real clock.
