@@ -142,6 +142,25 @@ def _load(path: Path, source: bytes | None = None) -> tuple[str, ModuleType]:
     return name, _files[path]
 
 
+def run_again(path: Path, source: bytes) -> ModuleType:
+    """New code for a loaded file, as a module that nothing uses before `put_in_place`."""
+    older = _files[path]
+    try:
+        return _import_file(path, older.__name__, source)
+    finally:
+        sys.modules[older.__name__] = older
+
+
+def put_in_place(module: ModuleType) -> ModuleType:
+    """Let this module stand for its file from now on. Returns the one that did."""
+    path = Path(str(module.__file__))
+    older = _files[path]
+    sys.modules[module.__name__] = _files[path] = module
+    for shelf in (GAMES, TRAINERS):
+        shelf.added |= {name: module for name, one in shelf.added.items() if one is older}
+    return older
+
+
 def loaded_files() -> list[Path]:
     return list(_files)
 

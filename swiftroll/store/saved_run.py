@@ -5,6 +5,7 @@ import time
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -151,6 +152,24 @@ class SavedRun:
         if changes:
             self._write_config(changes)
         return changes
+
+    def reload_game(self) -> None:
+        """Go on from the last whole generation, as a new `run` of the registry's present code."""
+        with files.SAVING:
+            self.save()
+            archive, snapshot, wanted = self.archive, self.run.snapshot, self.run.upcoming.values
+            archive.first_config = resolve(entries_of(archive.record.header.settings, ""))
+            if snapshot and snapshot.champion:
+                # Its `code` stays, by which the new run knows to score it again.
+                config = archive.config_after(snapshot.generation)
+                champion = replace(snapshot.champion, setup=config.exam)
+                snapshot = replace(snapshot, config=config, champion=champion)
+            self.run = Run(archive.first_config, start=snapshot, record=archive.record.rows)
+            self.run.on_generation = self._on_generation
+            self.run.pending = self.run.upcoming.changes_to(self.run.upcoming.changed(wanted))
+            # What came before cannot be replayed any more, so a resume or fork must start here.
+            self._checkpointed = 0
+            self.save()
 
     def save(self) -> None:
         """Bring every file up to the last whole generation."""
