@@ -73,6 +73,8 @@ class compiled(Generic[P, T]):
 
 def compile_kernel(source: str) -> int:
     """The address of the function `kernel` in a translated game, compiled for C to call."""
+    if source in _kernels:  # A game in play must not wait while another thread compiles.
+        return int(_kernels[source].address)
     with _compiling:
         if source not in _kernels:
             from swiftroll.engine.compiler.runtime import KERNEL
