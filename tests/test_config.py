@@ -1,18 +1,23 @@
 """Config files and `--set` as people really write them."""
 
 import contextlib
+import math
 from pathlib import Path
 
 import generated
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 from support import GAMES
 
 from swiftroll.config import reader, watch, writer
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.config.source import Source, find, presets
+from swiftroll.engine.network import NetworkSettings
+from swiftroll.engine.settings import Settings, setting
 from swiftroll.errors import UserError
+from swiftroll.trainers.ga import GAOptions
 
 CLEAN = "# Réglages\ngame: rapidroll\npopulation: 100\nga:\n  mutation_chance: 0.5  # half\n"
 
@@ -224,3 +229,27 @@ def test_text_pasted_from_a_web_page_reads_and_patches_like_typed_text():
     Path("mine.yaml").write_bytes(writer.patch(pasted, {"ga.keep_best": 3}))
     values = find("mine.yaml").load().values
     assert (values["ga.mutation_chance"], values["ga.keep_best"]) == (0.4, 3)
+
+
+class Odd(Settings):
+    pair: tuple[int, int] = setting((1, 2), "", 0.5, 9.5)
+    count: int = setting(1, "", 0, math.inf)
+    free: tuple[float, ...] = setting((), "")
+
+
+@pytest.mark.parametrize(
+    ("model", "key", "good", "bad"),
+    [
+        (GAOptions, "mutation_chance", 1, 7),
+        (GAOptions, "mutation_chance", 0, math.nan),
+        (GAOptions, "keep_best", 0, -1),
+        (NetworkSettings, "hidden", (1, 1024), (8, 1025)),
+        (Odd, "pair", (1, 9), (0, 9)),
+        (Odd, "count", 10**30, -1),
+        (Odd, "free", (-1e99,), (0, math.inf)),
+    ],
+)
+def test_a_model_built_in_python_holds_to_its_ranges(model, key, good, bad):
+    assert getattr(model(**{key: good}), key) == good
+    with pytest.raises(ValidationError, match=key):
+        model(**{key: bad})

@@ -1,13 +1,15 @@
 """Settings models. Validation, `--set`, sliders and the commented YAML all come from them."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from typing import Any, Literal, Self, TypeVar, get_args, get_origin
+from types import GenericAlias
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError
 
 from swiftroll.errors import SettingError, match
 
@@ -28,15 +30,41 @@ def setting(
     `low` and `high` bound the number, or each number of a tuple. `slider` is the narrower range
     that the window offers. `restart` marks what cannot change under a living population.
     """
-    notes: Any = {"low": low, "high": high, "slider": slider, "restart": restart}
-    field: T = Field(default, description=help, json_schema_extra=notes)
+    field: T = _field(default, help, Bounds(low, high), slider=slider, restart=restart)
     return field
 
 
 def chance(default: float, help: str, *, slider: tuple[float, float] | None = None) -> float:
     """Declare a fraction from 0 to 1, which may also be written as a percentage."""
-    notes: Any = {"low": 0, "high": 1, "slider": slider, "percent": True}
-    return Field(default, description=help, json_schema_extra=notes)
+    field: float = _field(default, help, Bounds(0, 1), slider=slider, percent=True)
+    return field
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The range of a number, or of each number in a tuple. pydantic enforces it."""
+
+    low: float | None = None
+    high: float | None = None
+
+    def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> Any:
+        return handler.generate_schema(self._applied_to(kind))
+
+    def _applied_to(self, kind: Any) -> Any:
+        if get_origin(kind) is tuple:
+            return GenericAlias(tuple, tuple(map(self._applied_to, get_args(kind))))
+        low, high = self.low, self.high
+        if kind is int:
+            # pydantic takes only whole bounds for a whole number.
+            low = None if low is None or math.isinf(low) else math.ceil(low)
+            high = None if high is None or math.isinf(high) else math.floor(high)
+        return Annotated[kind, Field(ge=low, le=high)] if kind in (int, float) else kind
+
+
+def _field(default: object, help: str, bounds: Bounds, **notes: Any) -> Any:
+    field: Any = Field(default, description=help, json_schema_extra=notes)
+    field.metadata.append(bounds)
+    return field
 
 
 @dataclass(frozen=True)
@@ -129,7 +157,7 @@ _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 class Settings(BaseModel):
     """A frozen group of settings. Check one against another in `model_post_init`."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod
     def specs(cls) -> dict[str, Spec]:
@@ -165,7 +193,7 @@ def _specs(model: type[Settings]) -> dict[str, Spec]:
         kind = get_args(kind)[0] if many else kind
         choices = get_args(kind) if get_origin(kind) is Literal else ()
         notes: Any = field.json_schema_extra or {}
-        specs[name] = Spec(
-            str if choices else kind, field.description or "", many, choices, **notes
-        )
+        bounds = next((item for item in field.metadata if isinstance(item, Bounds)), Bounds())
+        kind, help = str if choices else kind, field.description or ""
+        specs[name] = Spec(kind, help, many, choices, bounds.low, bounds.high, **notes)
     return specs
