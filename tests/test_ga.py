@@ -1,5 +1,7 @@
 """The genetic algorithm's breeding, part by part, and that it learns."""
 
+import zlib
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from support import default_config
 
 from swiftroll.engine.runs.run import Run
+from swiftroll.trainers.ga import GAOptions, next_generation
 
 SCORES = np.random.default_rng(0).permutation(250).astype(float)
 RANKING = np.argsort(-SCORES)
@@ -27,9 +30,9 @@ def test_the_nine_best_and_the_worst_each_give_25():
     parents = [*RANKING[:9], RANKING[-1]]
     assert ga.genomes.shape == (250, 3 + 10 * 10 + 10 * 11 + 11)
     assert np.array_equal(ga.genomes[ga.veterans()], before[parents])
-    assert np.bincount(ga.parents[:, 0], minlength=250)[parents].tolist() == [24] * 10
-    assert set(ga.parents[:, 1]) == set(parents)
-    assert (ga.parents[:, 0] != ga.parents[:, 1]).all()
+    assert np.bincount(ga.breeding.parents[:, 0], minlength=250)[parents].tolist() == [24] * 10
+    assert set(ga.breeding.parents[:, 1]) == set(parents)
+    assert (ga.breeding.parents[:, 0] != ga.breeding.parents[:, 1]).all()
 
 
 @pytest.mark.parametrize("crossover", ["uniform", "one_point"])
@@ -55,9 +58,9 @@ def test_colour_is_inherited_unless_it_mutates():
 
 def test_dinos_parents_win_tournaments_and_are_cloned():
     before, ga = bred(game="dino", ga__mutation_chance=0)
-    assert np.array_equal(ga.genomes, before[[RANKING[0], *ga.parents[:, 0]]])
+    assert np.array_equal(ga.genomes, before[[RANKING[0], *ga.breeding.parents[:, 0]]])
     # The best of 8 stands, on average, 8/9 of the way up.
-    assert SCORES[ga.parents[:, 0]].mean() / 250 == pytest.approx(8 / 9, abs=0.02)
+    assert SCORES[ga.breeding.parents[:, 0]].mean() / 250 == pytest.approx(8 / 9, abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +73,9 @@ def test_dinos_parents_win_tournaments_and_are_cloned():
 )
 def test_each_mutation_uses_a_value_from_the_whole_range(kind, value):
     before, ga = bred(game="dino", ga__mutations=[kind], ga__mutation_range=2)
-    drawn = value(ga.genomes[1:][ga.mutated], before[ga.parents[:, 0]][ga.mutated])
+    drawn = value(
+        ga.genomes[1:][ga.breeding.mutated], before[ga.breeding.parents[:, 0]][ga.breeding.mutated]
+    )
     assert np.percentile(drawn, [0, 25, 50, 75, 100]) == pytest.approx([-2, -1, 0, 1, 2], abs=0.2)
 
 
@@ -80,6 +85,24 @@ def test_any_population_breeds_from_equal_scores(population, score, selection):
     _, ga = bred(scores, population=population, ga__selection=selection)
     assert len(ga.genomes) == population
     assert np.isfinite(ga.genomes).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "checksum"),
+    [
+        (GAOptions(), 2366615587),
+        (
+            GAOptions(selection="tournament", crossover="one_point", mutations=("add", "multiply")),
+            1071885235,
+        ),
+    ],
+)
+def test_breeding_leaves_the_parents_alone_and_draws_as_stored_runs_did(options, checksum):
+    rng = np.random.default_rng(1)
+    genomes, fitness = rng.random((700, 14), np.float32), rng.random(700)
+    genomes.flags.writeable = fitness.flags.writeable = False
+    children, _ = next_generation(genomes, fitness, 700, options, rng)
+    assert zlib.crc32(children.tobytes()) == checksum
 
 
 def test_rapid_roll_is_learned_and_not_by_luck_alone():

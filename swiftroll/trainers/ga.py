@@ -1,8 +1,15 @@
-"""A genetic algorithm: choose parents by score, cross their genes, mutate the children."""
+"""A genetic algorithm: select fit parents, cross their genes, and mutate the children.
 
-from typing import Literal
+A genome is a row of numbers: three for a colour, then a network's weights. A population is a
+(players, genes) array of them, and a player's fitness is its mean score.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
@@ -11,6 +18,97 @@ from swiftroll.engine.network import Networks
 from swiftroll.engine.settings import Settings, chance, setting
 from swiftroll.engine.trainer import Ancestry, Task, Trainer
 from swiftroll.errors import SettingError
+
+GENE_LIMIT = 1e4
+"""Repeated multiplication would otherwise reach infinity."""
+
+
+def next_generation(
+    genomes: Floats, fitness: Floats, size: int, options: GAOptions, rng: Generator
+) -> tuple[Floats, Breeding]:
+    """The whole algorithm. Returns `size` genomes, and a record of how they were bred."""
+    kept = survivors(fitness, options)
+    parents = select(fitness, kept, size - len(kept), options, rng)
+    children, from_second = crossover(genomes[parents[:, 0]], genomes[parents[:, 1]], options, rng)
+    children, mutated = mutate(children, options, rng)
+    return np.concatenate([genomes[kept], children]), Breeding(kept, parents, from_second, mutated)
+
+
+def survivors(fitness: Floats, options: GAOptions) -> Ints:
+    """Who passes on unchanged: the elite, so that no progress is lost, and a few for variety."""
+    best_first = np.argsort(-fitness, kind="stable")
+    elite, rest = best_first[: options.keep_best], best_first[options.keep_best :]
+    worst = rest[::-1][: options.keep_worst]
+    return np.concatenate([elite, worst])
+
+
+def select(fitness: Floats, kept: Ints, children: int, options: GAOptions, rng: Generator) -> Ints:
+    """Two parents for each child, as (children, 2) player numbers."""
+    if options.selection == "tournament":
+        # A thousand at a time, or a huge population's entrants would fill the memory.
+        counts = [min(left, 1000) for left in range(2 * children, 0, -1000)]
+        winners = [tournaments(fitness, count, options.tournament_size, rng) for count in counts]
+        return np.concatenate(winners).reshape(children, 2)
+    # Those who were kept take turns as the first parent. The second is any other one of them.
+    first = np.arange(children) % len(kept)
+    second = (first + rng.integers(1, max(len(kept), 2), children)) % len(kept)
+    return np.column_stack([kept[first], kept[second]])
+
+
+def tournaments(fitness: Floats, count: int, size: int, rng: Generator) -> Ints:
+    """The winners of `count` tournaments: each is the fittest of `size` players drawn at random."""
+    entrants = rng.integers(len(fitness), size=(count, size), dtype=np.int32)
+    winners: Ints = entrants[np.arange(count), fitness[entrants].argmax(axis=1)]
+    return winners
+
+
+def crossover(
+    first: Floats, second: Floats, options: GAOptions, rng: Generator
+) -> tuple[Floats, Bools]:
+    """A child for each row of the two parents' genomes, and which genes are the second's."""
+    children, genes = first.shape
+    if options.crossover == "none":
+        return first, np.zeros(first.shape, bool)
+    has_two_parents = happens(options.crossover_chance, (children, 1), rng)
+    if options.crossover == "uniform":
+        from_second = has_two_parents & happens(0.5, (children, genes), rng)
+    else:
+        cut = rng.integers(1, genes, (children, 1))
+        from_second = has_two_parents & (np.arange(genes) >= cut)
+    return np.where(from_second, second, first), from_second
+
+
+def mutate(genomes: Floats, options: GAOptions, rng: Generator) -> tuple[Floats, Bools]:
+    """These genomes with a few genes changed at random, and which genes those are."""
+    is_mutant = happens(options.mutation_chance, (len(genomes), 1), rng)
+    mutated = is_mutant & happens(options.genes_mutated, genomes.shape, rng)
+
+    old = genomes[mutated]
+    noise = rng.uniform(-options.mutation_range, options.mutation_range, len(old))
+    changed = {"add": old + noise, "replace": noise, "multiply": old * noise}
+    # Each gene takes one of the allowed changes, at random.
+    allowed = np.array([changed[kind] for kind in options.mutations])
+    new = allowed[rng.integers(len(allowed), size=len(old)), np.arange(len(old))]
+
+    mutants = genomes.copy()
+    mutants[mutated] = new.clip(-GENE_LIMIT, GENE_LIMIT)
+    return mutants, mutated
+
+
+def happens(probability: float, shape: tuple[int, ...], rng: Generator) -> Bools:
+    """An array in which each item is true with this probability."""
+    return rng.random(shape, np.float32) < probability
+
+
+class Breeding(NamedTuple):
+    """How a generation was made, for the window. Those who were kept stand before the children."""
+
+    kept: Ints
+    parents: Ints
+    """(children, 2). This and `kept` hold numbers in the generation before."""
+    from_second: Bools
+    mutated: Bools
+    """This and `from_second` are (children, genes)."""
 
 
 class GAOptions(Settings):
@@ -52,26 +150,21 @@ class GAOptions(Settings):
     )
 
 
-GENE_LIMIT = 1e4
-"""Repeated multiplication would otherwise reach infinity."""
-
-
 class GeneticAlgorithm(Trainer):
+    """Holds the population between generations."""
+
     title = "genetic algorithm"
     Options = GAOptions
     settings: GAOptions
 
-    def __init__(self, settings: GAOptions, task: Task, rng: np.random.Generator) -> None:
+    def __init__(self, settings: GAOptions, task: Task, rng: Generator) -> None:
         super().__init__(settings, task, rng)
-        genes = COLOUR_GENES + task.architecture.weight_count
-        self.genomes = task.network.draw(rng, 0, genes)
-        self.scores: Floats = np.empty(0)
+        self.genes = COLOUR_GENES + task.architecture.weight_count
+        self.genomes: Floats = np.empty((0, self.genes), np.float32)
+        self.fitness: Floats = np.empty(0)
         self.lines: Ints = np.empty(0, int)
-        # How the generation in play was bred, for the window.
-        self.kept = 0
-        self.parents: Ints = np.empty((0, 2), int)
-        self.from_second: Bools = np.empty((0, genes), bool)
-        self.mutated: Bools = np.empty((0, genes), bool)
+        """Each player's line of descent, for the Families panel."""
+        self.breeding: Breeding | None = None
 
     @classmethod
     def check(cls, settings: GAOptions, task: Task) -> None:
@@ -88,92 +181,43 @@ class GeneticAlgorithm(Trainer):
             raise SettingError("ga.mutations", "ga.mutations needs add, replace or multiply.")
 
     def propose(self) -> Networks:
-        if len(self.scores):
-            self.breed()
+        size = self.task.population
+        if len(self.fitness):
+            self.genomes, bred = next_generation(
+                self.genomes, self.fitness, size, self.settings, self.rng
+            )
+            self.breeding = bred
+            self.lines = descend(self.lines, np.concatenate([bred.kept, bred.parents[:, 0]]))
         else:
-            population, genes = self.task.population, self.genomes.shape[1]
-            self.genomes = self.task.network.draw(self.rng, population, genes)
-            self.lines = np.arange(population)
+            self.genomes = self.task.network.draw(self.rng, size, self.genes)
+            self.lines = np.arange(size)
         return Networks(self.task.architecture, self.genomes[:, COLOUR_GENES:])
 
-    def learn(self, scores: Floats) -> None:
-        self.scores = scores
-
-    def breed(self) -> None:
-        """Replace the population with those who are kept, followed by the children."""
-        ranking = np.argsort(-self.scores, kind="stable")
-        best, rest = np.split(ranking, [self.settings.keep_best])
-        kept = np.concatenate([best, rest[::-1][: self.settings.keep_worst]])
-        self.kept = len(kept)
-
-        self.parents = self.select(kept, self.task.population - len(kept))
-        first, second = self.parents.T
-        children = self.genomes[first]
-        self.from_second = self.crossover(*children.shape)
-        np.copyto(children, self.genomes[second], where=self.from_second)
-        self.mutated = self.mutate(children)
-
-        self.genomes = np.concatenate([self.genomes[kept], children])
-        self.lines = descend(self.lines, np.concatenate([kept, first]))
-
-    def select(self, kept: Ints, children: int) -> Ints:
-        """Two parents for each child: (children, 2)."""
-        if self.settings.selection == "tournament":
-            return np.array([(self.tournament(), self.tournament()) for _ in range(children)])
-        first = np.arange(children) % len(kept)
-        another = first + self.rng.integers(1, max(len(kept), 2), children)
-        return np.stack([kept[first], kept[another % len(kept)]], axis=1)
-
-    def tournament(self) -> int:
-        """The best of a few players drawn at random."""
-        size = self.settings.tournament_size
-        entrants = self.rng.integers(len(self.scores), size=size, dtype=np.int32)
-        return int(entrants[self.scores[entrants].argmax()])
-
-    def crossover(self, children: int, genes: int) -> Bools:
-        """Which genes come from the second parent: (children, genes)."""
-        if self.settings.crossover == "none":
-            return np.zeros((children, genes), bool)
-        crossed = self.happens(self.settings.crossover_chance, children, 1)
-        if self.settings.crossover == "uniform":
-            return crossed & self.happens(0.5, children, genes)
-        return crossed & (np.arange(genes) >= self.rng.integers(1, genes, (children, 1)))
-
-    def mutate(self, children: Floats) -> Bools:
-        """Change some genes in place, and say which."""
-        settings = self.settings
-        mutated = self.happens(settings.mutation_chance, len(children), 1)
-        mutated = mutated & self.happens(settings.genes_mutated, *children.shape)
-        genes = children[mutated]
-        values = self.rng.uniform(-settings.mutation_range, settings.mutation_range, len(genes))
-        results = {"add": genes + values, "replace": values, "multiply": genes * values}
-        options = np.array([results[kind] for kind in settings.mutations])
-        drawn = self.rng.integers(len(options), size=len(genes))
-        children[mutated] = options[drawn, np.arange(len(genes))].clip(-GENE_LIMIT, GENE_LIMIT)
-        return mutated
-
-    def happens(self, probability: float, *shape: int) -> Bools:
-        return self.rng.random(shape, np.float32) < probability
+    def learn(self, fitness: Floats) -> None:
+        self.fitness = fitness
 
     def state(self) -> Data:
-        return {"genomes": self.genomes, "scores": self.scores, "lines": self.lines}
+        return {"genomes": self.genomes, "scores": self.fitness, "lines": self.lines}
 
     def restore(self, state: Data) -> None:
-        self.genomes = state["genomes"].reshape(self.task.population, self.genomes.shape[1])
-        self.scores, self.lines = state["scores"], state["lines"]
+        self.genomes = state["genomes"].reshape(self.task.population, self.genes)
+        self.fitness, self.lines = state["scores"], state["lines"]
+
+    # What the window shows
 
     def colours(self) -> NDArray[np.uint8]:
         return gene_colours(self.genomes[:, :COLOUR_GENES])
 
     def veterans(self) -> Bools:
-        return np.arange(len(self.genomes)) < self.kept
+        return np.arange(len(self.genomes)) < (len(self.breeding.kept) if self.breeding else 0)
 
     def families(self) -> list[Family]:
         return largest_families(self.lines, self.colours())
 
     def ancestry(self, player: int) -> Ancestry | None:
-        child = player - self.kept
-        if not 0 <= child < len(self.parents):
+        bred = self.breeding
+        if not bred or not len(bred.kept) <= player < len(self.genomes):
             return None
-        parents = self.parents[child, : 2 if self.from_second[child].any() else 1]
-        return Ancestry(parents.tolist(), self.from_second[child], self.mutated[child])
+        child = player - len(bred.kept)
+        parents = bred.parents[child, : 2 if bred.from_second[child].any() else 1]
+        return Ancestry(parents.tolist(), bred.from_second[child], bred.mutated[child])

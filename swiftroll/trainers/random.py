@@ -1,4 +1,4 @@
-"""The baseline: new random networks in every generation, beside the best one so far."""
+"""The baseline: new random networks in every generation, beside an elite of one."""
 
 import numpy as np
 
@@ -13,22 +13,24 @@ class RandomSearch(Trainer):
 
     def __init__(self, settings: Settings, task: Task, rng: np.random.Generator) -> None:
         super().__init__(settings, task, rng)
-        self.best = self.weights = task.network.draw(rng, 0, task.architecture.weight_count)
+        self.weights = task.network.draw(rng, 0, task.architecture.weight_count)
+        self.elite = self.weights
+        """(1, weights): the fittest network of the last generation. Empty before the first."""
 
     def propose(self) -> Networks:
-        self.weights = self.task.network.draw(self.rng, self.task.population, self.best.shape[1])
+        self.weights = self.task.network.draw(self.rng, self.task.population, self.elite.shape[1])
         if self.task.population > 1:
-            self.weights[: len(self.best)] = self.best
+            self.weights[: len(self.elite)] = self.elite
         return Networks(self.task.architecture, self.weights)
 
-    def learn(self, scores: Floats) -> None:
-        self.best = self.weights[[scores.argmax()]]
+    def learn(self, fitness: Floats) -> None:
+        self.elite = self.weights[[fitness.argmax()]]
 
     def state(self) -> Data:
-        return {"best": self.best}
+        return {"best": self.elite}
 
     def restore(self, state: Data) -> None:
-        self.best = state["best"].reshape(1, self.best.shape[1])
+        self.elite = state["best"].reshape(1, self.elite.shape[1])
 
     def veterans(self) -> Bools:
-        return np.arange(self.task.population) < len(self.best)
+        return np.arange(self.task.population) < len(self.elite)

@@ -72,6 +72,7 @@ class Cmaes(Trainer):
             )
 
     def _start(self, mean: Floats) -> Gaussian:
+        """A round Gaussian about these weights, with the first generation's step size."""
         wanted = self.settings.covariance
         full = _fits(self.task, QUICK_FULL) if wanted == "auto" else wanted == "full"
         sigma = self.settings.step_size * self.task.network.init_scale
@@ -87,9 +88,9 @@ class Cmaes(Trainer):
                 weights[player] = self.gaussian.sample(noise)
         return Networks(self.task.architecture, weights)
 
-    def learn(self, scores: Floats) -> None:
+    def learn(self, fitness: Floats) -> None:
         with one_thread():
-            gaussian = self.gaussian.updated(self.noise, scores)
+            gaussian = self.gaussian.updated(self.noise, fitness)
         spread, self.noise = gaussian.spread, np.empty(0)
         if not (SPREAD[0] < spread.min() and spread.max() < SPREAD[1]):
             gaussian = self._start(gaussian.mean.clip(-SPREAD[1], SPREAD[1]))
@@ -98,7 +99,7 @@ class Cmaes(Trainer):
             self.log(f"step size {gaussian.sigma:.3g}, spread of weights {spread.mean():.3g}")
 
     def challengers(self, played: Policy, ranking: Ints) -> tuple[Policy, Ints]:
-        """The Gaussian's centre has no noise added, so it often beats every player."""
+        """The Gaussian's mean, which has no noise and often beats every player, then the best."""
         assert isinstance(played, Networks)
         weights = np.vstack([self.gaussian.mean, played.weights[ranking[:-1]]])
         return Networks(self.task.architecture, weights), np.append(ranking[0], ranking[:-1])
@@ -117,5 +118,6 @@ class Cmaes(Trainer):
 
 
 def _fits(task: Task, limit: int) -> bool:
+    """Whether a full covariance can be updated within `limit` multiplications."""
     weights = task.architecture.weight_count
     return weights <= MAX_FULL_WEIGHTS and task.population * weights**2 <= limit
