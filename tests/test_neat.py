@@ -13,9 +13,13 @@ from swiftroll.store.files import to_json
 from swiftroll.trainers.neat import Neat
 from swiftroll.trainers.neat.genome import BIAS, hidden_neurons
 from swiftroll.trainers.neat.options import NeatOptions
-from swiftroll.trainers.neat.species import Species, share_out
+from swiftroll.trainers.neat.species import Species, offspring_counts
 
 CURVES = {"tanh": np.tanh, "sigmoid": lambda x: 1 / (1 + np.exp(-x)), "relu": lambda x: max(x, 0)}
+
+
+def sums_of(policy, observations):
+    return policy.forward(observations)[-policy.shape.outputs :]
 
 
 def make(inputs=5, actions=3, population=40, seed=0, network=None, **options):
@@ -60,7 +64,7 @@ def test_batched_outputs_equal_a_node_by_node_evaluation(activation):
     neat, policy = grown(activation)
     assert len({graph.hidden for graph in policy.graphs}) > 3
     observations = senses_for(40, 2)
-    sums = policy.sums(observations)
+    sums = sums_of(policy, observations)
     for player, genome in enumerate(neat.genomes):
         for course in range(2):
             plain = node_by_node(genome, neat.shape, observations[:, player, course])
@@ -70,12 +74,12 @@ def test_batched_outputs_equal_a_node_by_node_evaluation(activation):
 def test_a_player_has_the_same_bits_alone_and_in_any_batch():
     policy = Graphs([*grown(generations=2)[1].graphs[:8], *grown()[1].graphs[:16]])
     observations = senses_for(24, 37)
-    whole = policy.sums(observations).copy()
+    whole = sums_of(policy, observations).copy()
     for rows in [*np.arange(24)[:, None], np.array([3, 3, 20]), np.arange(8)]:
         for courses in (1, 2, 5, 16, 37):
             chosen = policy.select(rows)
             for twin in (chosen, pickle.loads(pickle.dumps(chosen))):
-                sums = twin.sums(observations[:, rows, :courses])
+                sums = sums_of(twin, observations[:, rows, :courses])
                 assert np.array_equal(sums, whole[:, rows, :courses])
 
 
@@ -84,7 +88,7 @@ def solves_xor(seed, generations=150, **options):
     cases = np.array([[0, 0, 1, 1], [0, 1, 0, 1]], np.float32)
     wanted = cases[0] != cases[1]
     for _ in range(generations):
-        sums = neat.propose().sums(cases[:, None].repeat(150, axis=1))[0]
+        sums = sums_of(neat.propose(), cases[:, None].repeat(150, axis=1))[0]
         if ((sums > 0) == wanted).all(axis=1).any():
             return True
         neat.learn(-((0.5 + 0.5 * np.tanh(sums / 2) - wanted) ** 2).sum(axis=1))
@@ -100,11 +104,13 @@ def test_a_graph_survives_json_and_explains_itself():
     _, policy = grown()
     observations = senses_for(1, 3)
     copy = Graphs.from_data(json.loads(to_json(policy.to_data())), 5, 3)
-    assert np.array_equal(copy.sums(observations), policy.select(np.array([0])).sums(observations))
+    assert np.array_equal(
+        sums_of(copy, observations), sums_of(policy.select(np.array([0])), observations)
+    )
     diagram = policy.explain(0, observations[:, 0, 0], None)
     assert (diagram.columns[diagram.sources] < diagram.columns[diagram.targets]).all()
     assert np.array_equal(diagram.values[:5], observations[:, 0, 0])
-    outputs = CURVES["sigmoid"](copy.sums(observations)[:, 0, 0])
+    outputs = CURVES["sigmoid"](sums_of(copy, observations)[:, 0, 0])
     assert diagram.values[-3:] == pytest.approx(outputs, abs=1e-6)
 
 
@@ -156,8 +162,8 @@ def test_places_follow_mean_scores_and_stale_species_die():
         Species(3, [4], 5, 15),
         Species(4, [5], 0, 0),
     ]
-    assert share_out(species, scores, 15, 101) == [61, 40, 0, 0]
-    assert share_out(species, scores, 16, 101) == [46, 30, 25, 0]
+    assert offspring_counts(species, scores, 15, 101) == [61, 40, 0, 0]
+    assert offspring_counts(species, scores, 16, 101) == [46, 30, 25, 0]
 
 
 def test_the_window_is_told_the_truth_about_species_and_parents():

@@ -7,7 +7,6 @@ only multiplies its sums by one. So a player's bits are the same alone and in an
 """
 
 import copy
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,29 +71,26 @@ class Graph:
     def feeders(self) -> list[list[int]]:
         """The nodes that each hidden neuron reads."""
         feeders: list[list[int]] = [[] for _ in self.biases]
+        inputs = self.shape.inputs
         for source, target in zip(self.sources.tolist(), self.targets.tolist(), strict=True):
-            feeders[target - self.shape.inputs].append(source)
+            feeders[target - inputs].append(source)
         return feeders[: self.hidden]
 
     @cached_property
-    def layout(self) -> tuple[Ints, Ints, Floats]:
-        """The row of values that holds each node, and every weight's (row, column) and value."""
+    def layout(self) -> list[int]:
+        """The row of values that holds each node. A neuron takes the first stage that it can."""
         shape = self.shape
         stages, rows = [-1] * shape.inputs, list(range(shape.inputs))
-        taken: Counter[int] = Counter()
+        taken = [0] * self.hidden
         for feeders in self.feeders():
-            stage = 1 + max((stages[node] for node in feeders), default=-1)
+            stage = 1 + max([-1, *(stages[node] for node in feeders)])
             while taken[stage] == STAGE:
                 stage += 1
             stages.append(stage)
             rows.append(shape.start(stage) + taken[stage])
             taken[stage] += 1
         sums = shape.start(max(stages) + 1) + STAGE
-        places = np.array([*rows, *range(sums, sums + shape.outputs)])
-        cells = np.full((2, len(self.weights) + len(self.biases)), shape.inputs)
-        cells[0] = np.concatenate([places[self.targets], places[shape.inputs :]])
-        cells[1, : len(self.weights)] = places[self.sources]
-        return places, cells, np.concatenate([self.weights, self.biases])
+        return [*rows, *range(sums, sums + shape.outputs)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Graph, (self.shape, self.biases, self.sources, self.targets, self.weights)
@@ -151,7 +147,7 @@ class Graphs(Policy):
         for feeders in graph.feeders():
             columns.append(1 + max((columns[node] for node in feeders), default=0))
         columns += [max(columns) + 1] * shape.outputs
-        values = rows[graph.layout[0]]
+        values = rows[graph.layout]
         return Diagram(np.array(columns), values, graph.sources, graph.targets, graph.weights)
 
     def to_data(self) -> Data:
@@ -188,16 +184,14 @@ class Graphs(Policy):
 
 def _stage_count(graph: Graph) -> int:
     shape = graph.shape
-    return (int(graph.layout[0][-1]) - shape.inputs) // (STAGE + shape.outputs)
+    return (graph.layout[-1] - shape.inputs) // (STAGE + shape.outputs)
 
 
 def stage_matrices(graphs: Sequence[Graph]) -> list[Floats]:
     """For each stage, (players, its rows, all the rows before it)."""
     shape = graphs[0].shape
     counts = np.array([_stage_count(graph) for graph in graphs])
-    _, cells, values = zip(*(graph.layout for graph in graphs), strict=True)
-    players = np.repeat(np.arange(len(graphs)), [len(part) for part in values])
-    (rows, columns), weights = np.concatenate(cells, axis=1), np.concatenate(values)
+    players, rows, columns, weights = _cells(graphs)
     outputs = np.arange(shape.outputs)
     matrices: list[Floats] = []
     for stage in range(counts.max()):
@@ -210,3 +204,23 @@ def stage_matrices(graphs: Sequence[Graph]) -> list[Floats]:
         matrix[finished, STAGE + outputs, start - shape.outputs + outputs] = 1
         matrices.append(matrix)
     return matrices
+
+
+def _cells(graphs: Sequence[Graph]) -> tuple[Ints, Ints, Ints, Floats]:
+    """Every link and bias of the population: its player, its row, the row it reads, its weight."""
+    inputs, players = graphs[0].shape.inputs, np.arange(len(graphs))
+    # All layouts end to end, so that one look-up serves everyone.
+    rows = np.array([row for graph in graphs for row in graph.layout])
+    sizes = np.array([len(graph.layout) for graph in graphs])
+    owners = np.repeat(players, [len(graph.weights) for graph in graphs])
+    first_node = (sizes.cumsum() - sizes)[owners]
+    targets = rows[first_node + np.concatenate([graph.targets for graph in graphs])]
+    sources = rows[first_node + np.concatenate([graph.sources for graph in graphs])]
+    # A bias is a link from the one, which lies between the inputs and the neurons.
+    neurons = rows[rows > inputs]
+    return (
+        np.concatenate([owners, np.repeat(players, sizes - inputs)]),
+        np.concatenate([targets, neurons]),
+        np.concatenate([sources, np.full(len(neurons), inputs)]),
+        np.concatenate([graph.weights for graph in graphs] + [graph.biases for graph in graphs]),
+    )

@@ -4,8 +4,8 @@ Nodes are numbered for the whole run: the inputs, the outputs, then hidden neuro
 So a link's two ends are its innovation number, by which genomes of different shapes line up.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -28,17 +28,19 @@ def first_links(shape: GraphShape) -> list[Link]:
 
 
 def hidden_neurons(genome: Genome, shape: GraphShape) -> list[int]:
+    """Their node numbers, found by the one link that each has from the bias."""
     first = shape.inputs + shape.outputs
     return [target for source, target in genome if source == BIAS and target >= first]
 
 
 def distance(one: Genome, other: Genome, weight_distance: float) -> float:
+    """The compatibility distance: disjoint links, plus the matching ones' mean weight gap."""
     gaps = [abs(weight - other[link]) for link, weight in one.items() if link in other]
-    unshared = len(one) + len(other) - 2 * len(gaps)
-    return unshared + weight_distance * sum(gaps) / len(gaps)
+    disjoint = len(one) + len(other) - 2 * len(gaps)
+    return disjoint + weight_distance * sum(gaps) / len(gaps)
 
 
-def cross(fitter: Genome, other: Genome, rng: np.random.Generator) -> Genome:
+def crossover(fitter: Genome, other: Genome, rng: np.random.Generator) -> Genome:
     """The fitter parent's wiring. A link that both have takes its weight from either."""
     coins = (rng.random(len(fitter)) < 0.5).tolist()
     return {
@@ -47,8 +49,9 @@ def cross(fitter: Genome, other: Genome, rng: np.random.Generator) -> Genome:
     }
 
 
-def nudge(genome: Genome, share: float, size: float, rng: np.random.Generator) -> Genome:
-    weights = np.array(list(genome.values()))
+def mutate_weights(genome: Genome, share: float, size: float, rng: np.random.Generator) -> Genome:
+    """Add Gaussian noise with the standard deviation `size` to about this share of the weights."""
+    weights = np.fromiter(genome.values(), float, len(genome))
     weights += (rng.random(len(genome)) < share) * rng.normal(0, size, len(genome))
     return dict(zip(genome, weights.clip(-WEIGHT_LIMIT, WEIGHT_LIMIT).tolist(), strict=True))
 
@@ -70,7 +73,7 @@ def add_link(genome: Genome, shape: GraphShape, size: float, rng: np.random.Gene
     targets = [*range(shape.inputs, shape.inputs + shape.outputs), *hidden]
     for first, second in rng.random((LINK_TRIES, 2)).tolist():
         source, target = sources[int(first * len(sources))], targets[int(second * len(targets))]
-        if (source, target) not in genome and target not in _upstream(genome, [source]):
+        if (source, target) not in genome and not _closes_loop(genome, shape, source, target):
             return genome | {(source, target): rng.normal(0, size)}
     return genome
 
@@ -91,32 +94,39 @@ def differences(genome: Genome, before: Genome) -> Bools:
 
 
 def to_graph(genome: Genome, shape: GraphShape) -> Graph:
-    outputs = list(range(shape.inputs, shape.inputs + shape.outputs))
-    hidden = [node for node in _upstream(genome, outputs) if node > outputs[-1]]
+    """The network that a genome describes: its phenotype."""
+    outputs = range(shape.inputs, shape.inputs + shape.outputs)
+    hidden = [node for node in _upstream(genome, shape, outputs) if node not in outputs]
     places = {node: place for place, node in enumerate([*range(shape.inputs), *hidden, *outputs])}
-    links = [link for link in genome if link[0] != BIAS]
-    return Graph(
-        shape,
-        biases=np.array([genome[BIAS, node] for node in (*hidden, *outputs)], np.float32),
-        sources=np.array([places[source] for source, _ in links]),
-        targets=np.array([places[target] for _, target in links]),
-        weights=np.array([genome[link] for link in links], np.float32),
-    )
+    sources, targets, weights = [], [], []
+    for (source, target), weight in genome.items():
+        if source != BIAS:
+            sources.append(places[source])
+            targets.append(places[target])
+            weights.append(weight)
+    biases = np.array([genome[BIAS, node] for node in (*hidden, *outputs)], np.float32)
+    return Graph(shape, biases, np.array(sources), np.array(targets), np.array(weights, np.float32))
 
 
-def _upstream(genome: Genome, ends: list[int]) -> dict[int, None]:
-    """These nodes and all that they depend on, each after those that it reads."""
-    feeders = defaultdict(list)
+def _closes_loop(genome: Genome, shape: GraphShape, source: int, target: int) -> bool:
+    return source >= shape.inputs and target in _upstream(genome, shape, [source])
+
+
+def _upstream(genome: Genome, shape: GraphShape, ends: Iterable[int]) -> dict[int, None]:
+    """These nodes and the neurons that they depend on, each after those that it reads."""
+    feeders: dict[int, list[int]] = {}
     for source, target in genome:
-        feeders[target].append(source)
+        if source >= shape.inputs:
+            feeders.setdefault(target, []).append(source)
     ordered: dict[int, None] = {}
-
-    def visit(node: int) -> None:
-        for feeder in feeders.get(node, ()):
-            if feeder not in ordered:
-                visit(feeder)
-        ordered[node] = None
-
     for end in ends:
-        visit(end)
+        _visit(end, feeders, ordered)
     return ordered
+
+
+def _visit(node: int, feeders: dict[int, list[int]], ordered: dict[int, None]) -> None:
+    """A depth-first search, which adds the node to `ordered` after all that feed it."""
+    for feeder in feeders.get(node, ()):
+        if feeder not in ordered:
+            _visit(feeder, feeders, ordered)
+    ordered[node] = None

@@ -22,32 +22,35 @@ class Species:
     members: list[int]
     """Best first."""
     best: float
-    """The best score that it has ever had."""
+    """The best fitness that it has ever had."""
     stale: int
     """Generations since then."""
 
 
-def review(numbers: Ints, scores: Floats, before: list[Species]) -> list[Species]:
+def review(numbers: Ints, fitness: Floats, before: list[Species]) -> list[Species]:
     """Group the players by species, the species of the best player first."""
     groups: dict[int, list[int]] = {}
-    for player in np.argsort(-scores, kind="stable").tolist():
+    for player in np.argsort(-fitness, kind="stable").tolist():
         groups.setdefault(int(numbers[player]), []).append(player)
     records = {species.number: (species.best, species.stale + 1) for species in before}
     reviewed = []
     for number, members in groups.items():
         best, stale = records.get(number, (-math.inf, 0))
-        if scores[members[0]] > best:
-            best, stale = float(scores[members[0]]), 0
+        if fitness[members[0]] > best:
+            best, stale = float(fitness[members[0]]), 0
         reviewed.append(Species(number, members, best, stale))
     return reviewed
 
 
-def share_out(species: list[Species], scores: Floats, patience: int, places: int) -> list[int]:
+def offspring_counts(
+    species: list[Species], fitness: Floats, patience: int, places: int
+) -> list[int]:
     """Each species' places in the next generation.
 
-    They follow its mean score and not its total, so a species gains nothing by being large.
+    They follow its mean fitness and not its total, so a species gains nothing by being large.
+    This is fitness sharing. One that has stagnated for `patience` generations gets none.
     """
-    merit = np.array([scores[one.members].mean() for one in species]) - scores.min()
+    merit = np.array([fitness[one.members].mean() for one in species]) - fitness.min()
     alive = np.array([rank < PROTECTED or one.stale < patience for rank, one in enumerate(species)])
     merit = merit.clip(0) * alive
     if not merit.any():
@@ -58,30 +61,34 @@ def share_out(species: list[Species], scores: Floats, patience: int, places: int
     return counts
 
 
-class Sorter:
-    """Puts each genome with the first species whose founder or last best player it resembles."""
+class Speciation:
+    """Puts each genome with the first species whose representative is within the threshold."""
 
     def __init__(self, threshold: float = FIRST_THRESHOLD, count: int = 0) -> None:
         self.threshold = threshold
         self.count = count
         """Species that there have ever been."""
 
-    def sort(
+    def assign(
         self,
         genomes: list[Genome],
         born_in: list[int],
-        models: dict[int, Genome],
+        representatives: dict[int, Genome],
         weight_distance: float,
         wanted: int,
     ) -> Ints:
-        models = dict(models)
+        """Each genome's species number. The threshold then moves towards `wanted` species.
+
+        A species' representative is its last best genome, or the one that has just founded it.
+        """
+        representatives = dict(representatives)
         numbers = []
         for genome, home in zip(genomes, born_in, strict=True):
-            for number in (home, *models) if home in models else models:
-                if distance(genome, models[number], weight_distance) < self.threshold:
+            for number in (home, *representatives) if home in representatives else representatives:
+                if distance(genome, representatives[number], weight_distance) < self.threshold:
                     break
             else:
-                number = self._place_stranger(genome, models, weight_distance, 2 * wanted)
+                number = self._found_or_join(genome, representatives, weight_distance, 2 * wanted)
             numbers.append(number)
         found = len(set(numbers))
         if found != wanted:
@@ -89,12 +96,15 @@ class Sorter:
             self.threshold = max(self.threshold * step, MIN_THRESHOLD)
         return np.array(numbers)
 
-    def _place_stranger(
-        self, genome: Genome, models: dict[int, Genome], weight_distance: float, most: int
+    def _found_or_join(
+        self, genome: Genome, representatives: dict[int, Genome], weight_distance: float, most: int
     ) -> int:
-        """It founds a species. While there are far too many, it joins the nearest."""
-        if len(models) >= most - 1:
-            return min(models, key=lambda number: distance(genome, models[number], weight_distance))
+        """A genome that fits no species founds one, or joins the nearest if there are too many."""
+        if len(representatives) >= most - 1:
+            return min(
+                representatives,
+                key=lambda number: distance(genome, representatives[number], weight_distance),
+            )
         self.count += 1
-        models[self.count] = genome
+        representatives[self.count] = genome
         return self.count

@@ -1,12 +1,14 @@
-"""One generation of NEAT: share out places among species, breed within each, sort the young."""
+"""One generation of NEAT: share offspring among species, breed within each, and speciate."""
 
 import math
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
+from swiftroll.engine.figures import figure
 from swiftroll.engine.heredity import Family, distinct_colours, largest_families
 from swiftroll.engine.policies.graph import Graphs, GraphShape
 from swiftroll.engine.trainer import Ancestry, Task, Trainer
@@ -15,7 +17,7 @@ from swiftroll.errors import SettingError
 from . import genome as genes
 from .genome import Genome, Link
 from .options import NeatOptions
-from .species import Sorter, Species, review, share_out
+from .species import Speciation, Species, offspring_counts, review
 
 MAX_LINKS = 5_000_000
 """In a whole population, of which each takes about a hundred bytes."""
@@ -41,13 +43,14 @@ class Neat(Trainer):
         self.genomes: list[Genome] = []
         self.numbers: Ints = np.empty(0, int)
         """Each genome's species."""
-        self.scores: Floats = np.empty(0)
+        self.fitness: Floats = np.empty(0)
         self.species: list[Species] = []
-        self.sorter = Sorter()
+        self.speciation = Speciation()
         self.nodes = self.shape.inputs + self.shape.outputs
         """Nodes that there have ever been."""
         self.births: dict[int, Birth] = {}
-        self.kept: list[int] = []
+        self.elite: list[int] = []
+        """The elite: where each species' best genome stands, unchanged."""
         self._splits: dict[Link, int] = {}
 
     @classmethod
@@ -68,43 +71,45 @@ class Neat(Trainer):
 
     def propose(self) -> Graphs:
         if self.species:
-            models = {one.number: self.genomes[one.members[0]] for one in self.species}
+            representatives = {one.number: self.genomes[one.members[0]] for one in self.species}
             self.genomes, born_in = self.breed()
-            models = {number: models[number] for number in dict.fromkeys(born_in)}
+            representatives = {number: representatives[number] for number in dict.fromkeys(born_in)}
         else:
             links = genes.first_links(self.shape)
             weights = self.task.network.draw(self.rng, self.task.population, len(links))
             self.genomes = [dict(zip(links, row, strict=True)) for row in weights.tolist()]
-            models, born_in = {0: self.genomes[0]}, [0] * len(self.genomes)
+            representatives, born_in = {0: self.genomes[0]}, [0] * len(self.genomes)
         weight_distance = self.settings.weight_distance / self.task.network.init_scale
-        self.numbers = self.sorter.sort(
-            self.genomes, born_in, models, weight_distance, self.settings.species
+        self.numbers = self.speciation.assign(
+            self.genomes, born_in, representatives, weight_distance, self.settings.species
         )
         return Graphs([genes.to_graph(genome, self.shape) for genome in self.genomes])
 
-    def learn(self, scores: Floats) -> None:
-        self.scores = scores
-        self.species = review(self.numbers, scores, self.species)
+    def learn(self, fitness: Floats) -> None:
+        self.fitness = fitness
+        self.species = review(self.numbers, fitness, self.species)
         if self.log:
             for one in self.species:
                 best = self.genomes[one.members[0]]
                 self.log(
                     f"species {one.number}: {len(one.members)} players, best "
-                    f"{scores[one.members[0]]:,.1f} with "
+                    f"{figure(fitness[one.members[0]])} with "
                     f"{len(genes.hidden_neurons(best, self.shape))} hidden neurons"
                 )
 
     def breed(self) -> tuple[list[Genome], list[int]]:
         """The next generation, and the species that each was born in."""
         settings = self.settings
-        self.births, self.kept, self._splits = {}, [], {}
+        self.births, self.elite, self._splits = {}, [], {}
         genomes: list[Genome] = []
         born_in: list[int] = []
-        shares = share_out(self.species, self.scores, settings.patience, self.task.population)
+        shares = offspring_counts(
+            self.species, self.fitness, settings.patience, self.task.population
+        )
         for species, places in zip(self.species, shares, strict=True):
             if not places:
                 continue
-            self.kept.append(len(genomes))
+            self.elite.append(len(genomes))
             genomes.append(self.genomes[species.members[0]])
             breeders = max(1, math.ceil(settings.parents * len(species.members)))
             # Members stand best first, so sorting a pair puts the fitter parent first.
@@ -116,16 +121,18 @@ class Neat(Trainer):
         return genomes, born_in
 
     def mate(self, fitter: int, other: int) -> Birth:
+        """A crossover of these two players, or a clone of the fitter."""
         first = self.genomes[fitter]
         if fitter == other or self.rng.random() >= self.settings.crossover_chance:
             return Birth([fitter], first, first)
-        return Birth([fitter, other], first, genes.cross(first, self.genomes[other], self.rng))
+        return Birth([fitter, other], first, genes.crossover(first, self.genomes[other], self.rng))
 
     def mutate(self, child: Genome) -> Genome:
+        """The child after each kind of mutation has had its chance."""
         settings, shape, rng = self.settings, self.shape, self.rng
         size = settings.mutation_size * self.task.network.init_scale
         if rng.random() < settings.mutation_chance:
-            child = genes.nudge(child, settings.weights_mutated, size, rng)
+            child = genes.mutate_weights(child, settings.weights_mutated, size, rng)
         if rng.random() < settings.remove_link:
             child = genes.remove_link(child, shape, rng)
         if (
@@ -145,14 +152,16 @@ class Neat(Trainer):
         return self._splits[split]
 
     def state(self) -> Data:
+        links = chain.from_iterable(self.genomes)
+        weights = chain.from_iterable(genome.values() for genome in self.genomes)
         return {
             "sizes": np.array([len(genome) for genome in self.genomes]),
-            "links": np.array([end for one in self.genomes for link in one for end in link], "i4"),
-            "weights": np.array([weight for genome in self.genomes for weight in genome.values()]),
-            "scores": self.scores,
+            "links": np.fromiter(chain.from_iterable(links), np.int32),
+            "weights": np.fromiter(weights, float),
+            "scores": self.fitness,
             "species": [[one.number, one.members, one.best, one.stale] for one in self.species],
-            "threshold": self.sorter.threshold,
-            "species_count": self.sorter.count,
+            "threshold": self.speciation.threshold,
+            "species_count": self.speciation.count,
             "nodes": self.nodes,
         }
 
@@ -161,9 +170,9 @@ class Neat(Trainer):
         pairs = list(zip(links, state["weights"].tolist(), strict=True))
         ends = state["sizes"].cumsum().tolist()
         self.genomes = [dict(pairs[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
-        self.scores = state["scores"].reshape(len(self.genomes))
+        self.fitness = state["scores"].reshape(len(self.genomes))
         self.species = [Species(*row) for row in state["species"]]
-        self.sorter = Sorter(float(state["threshold"]), int(state["species_count"]))
+        self.speciation = Speciation(float(state["threshold"]), int(state["species_count"]))
         self.nodes = int(state["nodes"])
         # Damage must show now, while an earlier checkpoint can still be taken.
         for species in self.species:
@@ -174,7 +183,7 @@ class Neat(Trainer):
         return distinct_colours(self.numbers)
 
     def veterans(self) -> Bools:
-        return np.isin(np.arange(len(self.genomes)), self.kept)
+        return np.isin(np.arange(len(self.genomes)), self.elite)
 
     def families(self) -> list[Family]:
         return largest_families(self.numbers, self.colours())
