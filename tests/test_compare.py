@@ -13,7 +13,7 @@ from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 from swiftroll.lab.compare import report, statistics
 from swiftroll.lab.compare.folder import Folder
-from swiftroll.lab.compare.job import POINTS, Result
+from swiftroll.lab.compare.job import POINTS, Job, Result, perform
 from swiftroll.lab.compare.plan import Arm, make_plan
 from swiftroll.lab.compare.runner import carry_out
 from swiftroll.lab.compare.summary import Standing, Summary, summarise
@@ -99,6 +99,16 @@ def test_an_arm_knows_the_rules_that_its_champion_is_scored_under():
     for generations in (1, 2, 3):
         run.run_to(generations)
         assert Arm("", "", config).exam_after(generations) == run.champion.setup
+
+
+def test_a_job_counts_exactly_the_generations_that_fit_its_budget():
+    config = small_config()
+    run = Run(config)
+    run.run_to(3)
+    steps = [row.steps for row in run.history]
+    for budget, generations in ((sum(steps), 3), (sum(steps) - 1, 2)):
+        result = perform(Job("job", "job", config.values, budget, courses=2))
+        assert (result.generations, result.steps) == (generations, sum(steps[:generations]))
 
 
 def test_small_scores_are_told_apart():

@@ -4,10 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from statistics import fmean, variance
-
-import numpy as np
 
 LEVEL = 0.05
 NEGLIGIBLE = 0.005
@@ -34,28 +31,16 @@ class Difference:
 
 def t_tails(t: float, freedom: float) -> float:
     """The chance that Student's t is further than this from zero."""
-    # With t = √freedom · tan θ, the density is cos θ to the power of freedom − 1.
-    nodes, weights = _quadrature()
+    from scipy.special import stdtr  # Only here: workers and other commands start without scipy.
 
-    def area(start: float) -> float:
-        half = (math.pi / 2 - start) / 2
-        return half * float(weights @ np.cos(start + half * (nodes + 1)) ** (freedom - 1))
-
-    return min(1.0, area(math.atan(abs(t) / math.sqrt(freedom))) / area(0))
+    return 2 * float(stdtr(freedom, -abs(t)))
 
 
-@cache
-def _quadrature() -> tuple[np.ndarray, np.ndarray]:
-    return np.polynomial.legendre.leggauss(200)
-
-
-@cache
 def t_critical(freedom: int) -> float:
-    low, high = 0.0, 100.0
-    for _ in range(50):
-        middle = (low + high) / 2
-        low, high = (middle, high) if t_tails(middle, freedom) > LEVEL else (low, middle)
-    return high
+    """The distance from zero that Student's t passes with the chance LEVEL."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - LEVEL / 2))
 
 
 def margin(sample: Sequence[float]) -> float | None:
