@@ -1,7 +1,10 @@
 """A champion as a Python module. It repeats the engine's float32 arithmetic step for step."""
 
+import inspect
+import re
+
 from swiftroll.engine.playing.wrapped import Translation, WrapsTask
-from swiftroll.engine.policies.neurons import HIGH_THIRD, LOW_THIRD
+from swiftroll.engine.policies.neurons import ACTIVATE, HIGH_THIRD, LOW_THIRD
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.export.parts import Net, Table, about, numbers, parts_of, rows
 
@@ -49,19 +52,21 @@ MATRICES = [
 {matrices}]
 
 
-def activate(sums):
-    return {activate}
+{activation}
+
+def weighted_sums(matrix, values):
+    """Added one by one, since `matrix @ values` would round differently from swiftroll."""
+    return sum(weights * value for weights, value in zip(matrix.T, values))
 
 
 def outputs(observation):
     """The output neurons' sums."""
-    # On two copies side by side, einsum rounds as it does in swiftroll.
-    one = np.ones((1, 2), np.float32)
-    values = np.vstack([inputs(observation)[:, None] * one, one])
+    one = np.ones(1, np.float32)
+    values = np.concatenate([inputs(observation), one])
     for matrix in MATRICES[:-1]:
-        sums = np.einsum("oi,ic->oc", matrix, values)
-        values = np.vstack({carry})
-    return np.einsum("oi,ic->oc", MATRICES[-1], values)[{outputs}:, 0]
+        sums = weighted_sums(matrix, values)
+        values = np.concatenate({carry})
+    return weighted_sums(MATRICES[-1], values)[{outputs}:]
 
 
 def act(observation, course=0, frame=0):
@@ -69,12 +74,6 @@ def act(observation, course=0, frame=0):
     sums = outputs(observation)
     return {offset}{read}
 '''
-_ACTIVATE = {
-    "tanh": "np.tanh(sums)",
-    "hardtanh": "sums.clip(-1, 1)",
-    "sigmoid": "np.tanh(sums * 0.5) * 0.5 + 0.5",
-    "relu": "np.maximum(sums, 0)",
-}
 _READ = {
     "argmax": "int(sums.argmax())",
     "thirds": (
@@ -141,20 +140,28 @@ def _task_inputs(translation: Translation) -> str:
 def _net(net: Net, offset: str) -> str:
     if net.stage is None:
         layout = "It holds a weight for each value of the layer before, then the bias."
-        carry = "[activate(sums), one]"
+        carry = f"[{net.activation}(sums), one]"
     else:
         layout = "It reads the inputs, a one, and every row of the matrices before."
-        carry = f"[values, activate(sums[:{net.stage}]), sums[{net.stage}:]]"
+        carry = f"[values, {net.activation}(sums[:{net.stage}]), sums[{net.stage}:]]"
     matrices = [f"    np.array({rows(matrix, '    ')}, np.float32),\n" for matrix in net.matrices]
     return _NET.format(
         layout=layout,
         matrices="".join(matrices),
-        activate=_ACTIVATE[net.activation],
+        activation=_source_of(net.activation),
         carry=carry,
         outputs=net.stage or "",
         offset=offset,
         read=_READ[net.readout],
     )
+
+
+def _source_of(activation: str) -> str:
+    """The engine's own function, after those that it calls, without decorator or types."""
+    function = ACTIVATE[activation]
+    called = [_source_of(name) for name in function.__code__.co_names if name in ACTIVATE]
+    source = inspect.getsource(function)
+    return "\n\n".join([*called, re.sub(r"^@.*\n|(:| ->) Any\b", "", source)])
 
 
 def _table(table: Table, offset: str) -> str:
