@@ -205,8 +205,7 @@ class GameVectorEnv(VectorEnv[Floats, Any, Any]):
         if mode is AutoresetMode.SAME_STEP:
             raise ValueError('Same-step autoreset needs vectorization_mode="sync".')
         self._restarts = mode is AutoresetMode.NEXT_STEP
-        # One play a call gains nothing from being compiled.
-        self.setup = replace(_setup(game, rules, max_frames), compile=False)
+        self.setup = _setup(game, rules, max_frames)
         self._limit = min(self.setup.max_frames, max_episode_steps or self.setup.max_frames)
         self.metadata = _metadata(self.setup, ["rgb_array"], render_mode) | {"autoreset_mode": mode}
         self.render_mode = render_mode

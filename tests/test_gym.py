@@ -1,6 +1,7 @@
 """Our games as Gymnasium environments."""
 
 import importlib
+import inspect
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ import swiftroll
 from swiftroll import registry
 from swiftroll.engine.scene import Scene
 from swiftroll.errors import UserError
+from swiftroll.lab import template
 
 gymnasium = pytest.importorskip("gymnasium")
 check_env = pytest.importorskip("gymnasium.utils.env_checker").check_env
@@ -209,6 +211,14 @@ def test_a_game_file_of_ones_own(register):
     elsewhere.reset()
     assert elsewhere.step([1])[0].tolist() == [[1]]
     elsewhere.close()
+
+
+@pytest.mark.filterwarnings("ignore:.*value is -?infinity")
+def test_a_plain_game_of_ones_own_is_compiled_in_a_vector(register):
+    env_id = register(inspect.getsource(template))
+    check_env(gymnasium.make(env_id).unwrapped)
+    compare_with_sync(env_id, 400, max_frames=35)
+    assert gymnasium.make_vec(env_id, 2).setup.is_compiled
 
 
 def test_a_broken_plugin_leaves_the_other_games_registered(register, monkeypatch):
