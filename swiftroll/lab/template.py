@@ -1,15 +1,14 @@
 """Flappy: flap through the gaps. Run `swiftroll play flappy.py`, then make it your own."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
-import numpy as np
-
-from swiftroll import Canvas, Controls, Game, Input, Outcome, Scene, Settings, View, setting
-from swiftroll.engine.arrays import Floats, Ints
+from swiftroll import Canvas, Controls, Input, PlainGame, Settings, setting
+from swiftroll.engine.plain.scene import Crowd
 
 WIDTH, HEIGHT, GROUND = 640, 480, 440  # y points down
 BIRD_X, RADIUS = 150, 13
-PIPE, SPACING = 64, 260  # a pipe's width, and the distance from one to the next
+PIPE_WIDTH, SPACING = 64, 260  # SPACING is the distance from one pipe to the next
+GLIDE, FLAP = 0, 1
 
 
 class FlappyRules(Settings):
@@ -19,71 +18,79 @@ class FlappyRules(Settings):
     speed: float = setting(3.5, "How far the pipes move in a frame.", 1, 10)
 
 
-class Flappy(Game):
-    """Every player on every course at once: arrays are (players, courses), with no loops."""
+@dataclass
+class Pipe:
+    left: float
+    middle: float  # the height of its opening
+
+
+class Flappy(PlainGame):
+    """One bird on one course. swiftroll plays a copy of it for every player."""
 
     title = "Flappy"
     Rules = FlappyRules
     actions = ("glide", "flap")
-    inputs = (Input("gap below"), Input("falling"), Input("pipe ahead"))  # each about -1 to 1
-    per_player = ("y", "fall")  # the arrays with a row per player, so the dead can be dropped
+    inputs = (Input("gap below"), Input("falling"), Input("pipe ahead"))
+    size = (WIDTH, HEIGHT)
+    hint = "Flap with space, up or a click"
 
-    def __init__(self, rules: FlappyRules, players: int, seeds: Sequence[int]) -> None:
-        super().__init__(rules, players, seeds)
-        self.y = np.full((players, len(seeds)), GROUND / 2)
-        self.fall = np.zeros((players, len(seeds)))
-        self.flown = 0.0
-        # A course is one seed's world, so all that is random comes from the seeds.
-        draws = [np.random.default_rng(seed).uniform(110, 330, 1000) for seed in seeds]
-        self.gaps = np.array(draws).T  # (pipes, courses): the middle of each opening
+    def start(self) -> None:
+        self.y = GROUND / 2
+        self.fall = 0.0
+        self.pipes = [self.new_pipe(BIRD_X + SPACING * n) for n in (1, 2, 3)]
 
-    def pipe(self, ahead: int = 0) -> tuple[float, Floats]:
-        """The next pipe, or a later one: its left edge, and its opening on each course."""
-        number = max(1, int((self.flown - PIPE - RADIUS) // SPACING) + 1) + ahead
-        return BIRD_X + number * SPACING - self.flown, self.gaps[number % len(self.gaps)]
+    def new_pipe(self, left: float) -> Pipe:
+        # With the game's own random numbers, every bird on this course meets the same pipes.
+        return Pipe(left, self.uniform(110, 330))
 
-    def observe(self, observations: Floats) -> None:
-        left, middle = self.pipe()
-        observations[0] = np.tanh((middle - self.y) / 100)
-        observations[1] = self.fall / 10
-        observations[2] = 2 * (left - BIRD_X) / SPACING - 1
+    def next_pipe(self) -> Pipe:
+        passed = self.pipes[0].left + PIPE_WIDTH < BIRD_X - RADIUS
+        return self.pipes[1] if passed else self.pipes[0]
 
-    def step(self, actions: Ints) -> Outcome:
-        self.fall = np.where(actions == 1, -7.0, np.minimum(self.fall + 0.5, 10))
+    def observe(self) -> tuple[float, ...]:
+        """What the network sees: a number for each of `inputs`, from about -1 to 1."""
+        pipe = self.next_pipe()
+        gap_below = max(-1.0, min((pipe.middle - self.y) / 100, 1.0))
+        pipe_ahead = 2 * (pipe.left - BIRD_X) / SPACING - 1
+        return gap_below, self.fall / 10, pipe_ahead
+
+    def step(self, action: int) -> float:
+        """Play one frame, and return its reward. The score is the sum of the rewards."""
+        self.fall = -7.0 if action == FLAP else min(self.fall + 0.5, 10.0)
         self.y += self.fall
-        self.flown += self.rules.speed
-        left, middle = self.pipe()
-        in_pipe = left < BIRD_X + RADIUS
-        off_centre = abs(self.y - middle) > self.rules.gap / 2 - RADIUS
-        died = (in_pipe & off_centre) | (self.y < 0) | (self.y > GROUND - RADIUS)
-        return Outcome(died)  # the reward is 1 a frame, and the score is its sum
+        for pipe in self.pipes:
+            pipe.left -= self.rules.speed
+        if self.pipes[0].left < -PIPE_WIDTH:
+            self.pipes.pop(0)
+            self.pipes.append(self.new_pipe(self.pipes[-1].left + SPACING))
+
+        pipe = self.next_pipe()
+        in_pipe = pipe.left < BIRD_X + RADIUS
+        off_centre = abs(self.y - pipe.middle) > self.rules.gap / 2 - RADIUS
+        self.over = (in_pipe and off_centre) or self.y < 0 or self.y > GROUND - RADIUS
+        return 1
 
     def ceiling(self, max_frames: int) -> float:
         return max_frames  # the best score possible, for the chart
 
-
-class FlappyScene(Scene[Flappy]):
-    """How it looks and is steered. It draws one course, and changes nothing."""
-
-    size = (WIDTH, HEIGHT)
-    hint = "Flap with space, up or a click"
-
-    def draw(self, canvas: Canvas, game: Flappy, view: View) -> None:
+    def draw(self, canvas: Canvas) -> None:
         for band in range(11):  # a dusk sky
             canvas.rect(0, band * 40, WIDTH, 41, (24 + 5 * band, 30 + 3 * band, 62 + 4 * band))
         canvas.circle(520, 90, 30, (244, 238, 214))
         for hill in range(6):  # far away, so they move slowly
-            x = (hill * 170 - game.flown / 5) % 1020 - 190
+            x = (hill * 170 - self.frame * self.rules.speed / 5) % 1020 - 190
             canvas.circle(x, GROUND + 60 + hill * 23 % 50, 160, (42, 44, 82))
-        for ahead in range(-1 if game.flown > SPACING + PIPE + RADIUS else 0, 3):
-            left, middle = game.pipe(ahead)
-            top = middle[view.course] - game.rules.gap / 2
-            for y, lip in ((top - HEIGHT, top - 20), (top + game.rules.gap,) * 2):
-                canvas.rect(left + 4, y, PIPE - 8, HEIGHT, (58, 160, 122))
-                canvas.rect(left, lip, PIPE, 20, (94, 211, 160), radius=5)
+        for pipe in self.pipes:
+            top, bottom = pipe.middle - self.rules.gap / 2, pipe.middle + self.rules.gap / 2
+            for y, lip in ((top - HEIGHT, top - 20), (bottom, bottom)):
+                canvas.rect(pipe.left + 4, y, PIPE_WIDTH - 8, HEIGHT, (58, 160, 122))
+                canvas.rect(pipe.left, lip, PIPE_WIDTH, 20, (94, 211, 160), radius=5)
         canvas.rect(0, GROUND, WIDTH, HEIGHT - GROUND, (22, 25, 44))
-        canvas.players(BIRD_X, game.y[:, view.course], RADIUS)
-        canvas.text(f"{game.frame:,}", WIDTH / 2, 40, 32, bold=True)
+        canvas.text(f"{self.frame:,}", WIDTH / 2, 40, 32, bold=True)
+
+    def draw_player(self, canvas: Crowd) -> None:
+        canvas.player(BIRD_X, self.y, RADIUS)
 
     def action(self, controls: Controls) -> int:
-        return int(bool(controls.pressed & {"space", "up"}) or controls.clicked)
+        """Turns a person's keys into an action."""
+        return FLAP if controls.pressed & {"space", "up"} or controls.clicked else GLIDE

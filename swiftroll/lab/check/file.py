@@ -1,42 +1,48 @@
 """Checks all that one file, or one name, offers."""
 
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from swiftroll import registry
 from swiftroll.config.source import find
-from swiftroll.engine.game import Input
-from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.plain.game import World
 
-from .findings import Finding, Findings
-from .game import Draw, check_game
+from .array_game import ArrayChecks
+from .declarations import check_declarations
+from .findings import Findings
+from .game import Draw
+from .plain_game import PlainChecks
 from .trainer import check_trainer
 
 
-def check(what: str, draw: Draw) -> dict[str, list[str]]:
-    """The findings for each game and trainer there, under its description."""
+class Report(NamedTuple):
+    subject: str
+    findings: list[str]
+    how_it_runs: str = ""
+    """Whether a game is compiled, and if not, the line that prevents it."""
+
+
+def check(what: str, draw: Draw) -> list[Report]:
+    """A report on the game, the trainer, or both."""
     name = registry.load_file(Path(what)) if what.endswith(".py") else what
-    checked = {}
+    reports = []
     trainer = registry.TRAINERS.spelling(name)
     if registry.GAMES.spelling(name) or not trainer:
-        checked[f"The game {name}"] = _declarations(name) or check_game(find(what).load(), draw)
+        reports.append(_check_game(what, name, draw))
     if trainer:
-        checked[f"The trainer {trainer}"] = check_trainer(trainer)
-    return checked
+        reports.append(Report(f"The trainer {trainer}", check_trainer(trainer)))
+    return reports
 
 
-def _declarations(name: str) -> list[str]:
-    """What must hold before a config can even be read."""
-    if not registry.GAMES.spelling(name):
-        return []
-    kind, findings = registry.game(name), Findings()
-    with findings.noting(kind, "__init__", "starting a game"):
-        rules = kind.Rules()
-        game = GameSetup(name, kind, rules, 1).sample
-        if not all(hasattr(game, part) for part in ("rules", "players", "seeds", "frame")):
-            raise Finding(kind, "__init__", "call super().__init__(rules, players, seeds) first.")
-        inputs, actions = getattr(game, "inputs", ()), getattr(game, "actions", ())
-        if not inputs or not all(isinstance(sense, Input) for sense in inputs):
-            raise Finding(kind, "inputs", 'inputs must be a sequence such as (Input("height"),).')
-        if isinstance(actions, str) or len(actions) < 2:
-            raise Finding(kind, "actions", "actions must be a sequence of at least two names.")
-    return findings.found
+def _check_game(what: str, name: str, draw: Draw) -> Report:
+    subject = f"The game {name}"
+    if found := check_declarations(name):
+        return Report(subject, found)
+    config, findings = find(what).load(), Findings()
+    kind = config.game_type
+    checks = PlainChecks if issubclass(kind, World) else ArrayChecks
+    with np.errstate(all="ignore"), findings.noting(kind, "step", "playing random actions"):
+        checks(config, draw, findings).run()
+    return Report(subject, findings.found, config.setup.how_it_runs)

@@ -10,6 +10,7 @@ from swiftroll.engine.game import Game, Outcome
 from swiftroll.engine.playing.setup import GameSetup
 
 from .findings import Finding
+from .source import array_of_observations, input_clue
 
 UNFILLED = np.float32(-7.654321e30)
 Meddle = Callable[[Game, Bools], Game]
@@ -23,12 +24,18 @@ class Trace:
     """(frames, names, players, courses), and NaN once a player is out."""
 
     def first_difference(
-        self, part: "Trace", rows: Ints | slice = slice(None), courses: Ints | slice = slice(None)
+        self,
+        part: "Trace",
+        rows: Ints | slice = slice(None),
+        courses: Ints | slice = slice(None),
+        *,
+        exact: bool = False,
     ) -> str | None:
         """Where a trace of some of these players and courses departs from this one."""
         frames = min(len(self.values), len(part.values))
         ours, theirs = self.values[:frames, :, rows][..., courses], part.values[:frames]
-        same = np.isclose(ours, theirs, rtol=1e-6, atol=1e-9, equal_nan=True).all(axis=(2, 3))
+        rtol, atol = (0, 0) if exact else (1e-6, 1e-9)
+        same = np.isclose(ours, theirs, rtol, atol, equal_nan=True).all(axis=(2, 3))
         for frame, name in np.argwhere(~same).tolist():
             return f"{self.names[name]} differs in frame {frame + 1}"
         return None
@@ -47,8 +54,8 @@ def play(
         game = meddle(game, alive[-game.players :]) if meddle else game
         rows = slice(-game.players, None)
         values = np.full((len(names), *alive.shape), np.nan)
-        values[:-3, rows] = _observe(game, alive[rows])
-        values[-3:, rows] = _step(game, chosen[rows].copy(), alive[rows])
+        values[:-3, rows] = _observe(setup.kind, game, alive[rows])
+        values[-3:, rows] = _step(setup.kind, game, chosen[rows].copy(), alive[rows])
         frames.append(np.where(alive, values, np.nan))
         alive &= values[-1] == 0
         if not alive.any():
@@ -56,25 +63,23 @@ def play(
     return Trace(names, np.array(frames))
 
 
-def _observe(game: Game, alive: Bools) -> Floats:
+def _observe(kind: type, game: Game, alive: Bools) -> Floats:
     observations = np.full((len(game.inputs), *alive.shape), UNFILLED)
     game.observe(observations)
     for index, sense in enumerate(game.inputs):
-        clue = rf"senses\[{index}\]"
         if (observations[index][alive] == UNFILLED).any():
-            message = (
-                f"observe leaves the input {sense.name!r} unset. Write observations[{index}] = ..."
-            )
-            raise Finding(type(game), "observe", message)
+            place = f"{array_of_observations(kind)}[{index}]"
+            message = f"observe leaves the input {sense.name!r} unset. Write {place} = ..."
+            raise Finding(kind, "observe", message)
         if not np.isfinite(observations[index][alive]).all():
             message = f"the input {sense.name!r} is NaN or infinite after frame {game.frame}."
-            raise Finding(type(game), "observe", message, clue)
+            raise Finding(kind, "observe", message, input_clue(kind, index))
     return observations
 
 
-def _step(game: Game, actions: Ints, alive: Bools) -> Floats:
+def _step(kind: type, game: Game, actions: Ints, alive: Bools) -> Floats:
     """The reward, the score and who is out, as (3, players, courses)."""
-    kind, shape = type(game), alive.shape
+    shape = alive.shape
     outcome = game.advance(actions)
     if not isinstance(outcome, Outcome):
         raise Finding(kind, "step", f"step must return an Outcome, not {_describe(outcome)}.")

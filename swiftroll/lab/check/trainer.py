@@ -9,13 +9,14 @@ import numpy as np
 
 from swiftroll import registry
 from swiftroll.engine.playing.episode import Episode
-from swiftroll.engine.policy import Policy, data_of, frozen
+from swiftroll.engine.policy import Policy, Storable, data_of, frozen
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.run import Run
 from swiftroll.lab.template import Flappy
 from swiftroll.store.files import to_json
 
-from .findings import UNSEEDED, Finding, Findings
+from .findings import Finding, Findings
+from .source import UNSEEDED
 
 SETTINGS = {"game": "flappy", "max_frames": 200, "courses": 2, "unseen_courses": 4}
 STOP, END = 3, 6
@@ -85,10 +86,11 @@ class TrainerChecks:
         row = int(together.sum(axis=1).argmax())
         alone = policy.select(np.array([row]))
         data = json.loads(to_json(data_of(alone)))
+        assert isinstance(alone, Storable)
         shape = len(setup.sample.inputs), len(setup.sample.actions)
         for part, doing, twin in (
             ("select", "alone", alone),
-            ("from_data", "once saved and read back", type(alone).from_data(data, *shape)),
+            ("from_data", "once saved and read back", alone.from_data(data, *shape)),
             ("select", "in a worker", pickle.loads(pickle.dumps(alone))),
         ):
             if not np.array_equal(Episode(setup, twin, seeds).finish()[0], together[row]):
