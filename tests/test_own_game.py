@@ -1,20 +1,28 @@
-"""Games and trainers from a user's own files, as docs/own-game.md teaches them."""
+"""Games and trainers from a user's own files, as the docs teach them."""
 
+import inspect
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import GAMES, TRAINERS, small_options
+from own_files import DATA, checked, forget_own_files  # noqa: F401 (a fixture)
+from support import small_options
 
+import swiftroll
+from swiftroll.engine.plain.scene import Crowd
+from swiftroll.engine.scene import Canvas
 from swiftroll.paths import ROOT
+
+TUTORIALS = ("own-game.md", "own-trainer.md", "array-games.md")
 
 
 def tutorial_files():
     """Writes every code block of the tutorial that opens with a file's name."""
-    page = (ROOT / "docs" / "own-game.md").read_text(encoding="utf-8")
+    page = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in TUTORIALS)
     blocks = dict(re.findall(r"```python\n# (\w+\.py)\n(.*?)```", page, re.DOTALL))
     for name, code in blocks.items():
         Path(name).write_text(code, encoding="utf-8")
@@ -25,10 +33,16 @@ def mean_of(cli, *arguments):
     return json.loads(cli("eval", *arguments, "--courses=20", "--json").stdout)["mean"]
 
 
+def climbed(game, noise):
+    settings = {"climber.noise": noise, "max_frames": 1500}
+    result = swiftroll.train(str(game), trainer="climber.py", generations=10, settings=settings)
+    return swiftroll.evaluate(result.champion, 20).mean()
+
+
 def test_the_template_is_short_passes_its_checks_and_is_learned(cli):
     cli("new", "flappy")
     assert len(Path("flappy.py").read_text().splitlines()) < 100
-    assert "passes every check" in cli("check", "flappy.py").stdout
+    assert "passes every check.\nThe game is compiled." in cli("check", "flappy.py").stdout
     cli("train", "flappy.py", "--generations=12", "--set=max_frames=1000", "--out=run")
     first = Path("run/history.csv").read_text().splitlines()[1].split(",")
     assert mean_of(cli, "run", "--load=flappy.py") > max(900, 5 * float(first[3]))
@@ -52,41 +66,37 @@ def test_opening_a_run_never_runs_a_file_that_was_not_named(cli):
     assert not Path("ran").exists()
 
 
-@pytest.mark.parametrize(
-    ("right", "wrong", "words"),
-    [
-        ("return Outcome(died)", "return Outcome(died[:, 0])", "shape"),
-        ("self.fall / 10", "self.fall / self.fall", "NaN"),
-        ("self.fall / 10", "self.y", "scale it"),
-        ("np.random.default_rng(seed).uniform", "np.random.uniform", "global randomness"),
-        ("self.y += self.fall", "self.y += self.fall.mean(axis=0)", "players affect each other"),
-        ('("y", "fall")', '("y",)', "Add fall in per_player"),
-    ],
-)
-def test_check_finds_a_mistake_and_says_where(cli, right, wrong, words):
-    source = (ROOT / "swiftroll" / "lab" / "template.py").read_text(encoding="utf-8")
-    assert right in source
-    Path("flappy.py").write_text(source.replace(right, wrong), encoding="utf-8")
-    complaint = cli("check", "flappy.py", status=2).stderr
-    assert words in complaint
-    assert re.search(r"flappy\.py, line \d+", complaint)
+def test_the_tutorials_game_is_learned_by_the_tutorials_trainer():
+    tutorial_files()
+    # 37 apples fall in that time.
+    assert climbed("catch.py", noise=0.3) > max(30, 3 * climbed("catch.py", noise=0))
 
 
-@pytest.mark.parametrize("name", [*GAMES, *TRAINERS])
-def test_what_is_built_in_passes_the_same_checks(cli, name):
-    assert "passes every check" in cli("check", name).stdout
+def test_every_file_of_the_tutorials_passes_its_checks():
+    names = tutorial_files()
+    assert names == ["catch.py", "herd.py", "climber.py", "catch_arrays.py"]
+    reports = [checked(name) for name in names]
+    assert [report.findings for report in reports] == [[]] * 4
+    assert [report.how_it_runs for report in reports[:2]] == ["The game is compiled."] * 2
 
 
-def test_the_tutorials_game_is_learned_by_the_tutorials_trainer(cli):
-    assert tutorial_files() == ["catch.py", "climber.py"]
-    for name in ("catch.py", "climber.py"):
-        assert "passes every check" in cli("check", name).stdout
-    means = []
-    for noise in (0.3, 0):
-        options = ("--trainer=climber.py", f"--set=climber.noise={noise}", "--set=max_frames=1500")
-        cli("train", "catch.py", *options, "--generations=10", f"--out={noise}")
-        means.append(mean_of(cli, noise, "--load=catch.py"))
-    assert means[0] > max(1200, 3 * means[1])
+def test_the_files_that_the_first_release_taught_keep_working():
+    shutil.copy(DATA / "released_climber.py", "climber.py")
+    for path in ("climber.py", DATA / "array_flappy.py", DATA / "array_catch.py"):
+        assert checked(path).findings == []
+    assert climbed(DATA / "array_catch.py", noise=0.3) > 1200
+    settings = {"max_frames": 1000}
+    result = swiftroll.train(str(DATA / "array_flappy.py"), generations=12, settings=settings)
+    assert swiftroll.evaluate(result.champion, 20).mean() > 900
+
+
+def test_the_docs_list_every_method_of_the_canvas():
+    page = (ROOT / "docs" / "drawing.md").read_text(encoding="utf-8")
+    methods = {name: it for name, it in vars(Canvas).items() if not name.startswith("_")}
+    for name, method in (methods | {"player": Crowd.player}).items():
+        listed = re.search(rf"\| `{name}\((.*?)\)` \|", page).group(1)
+        parameters = list(inspect.signature(method).parameters)[1:]
+        assert re.findall(r"(?:^|, )(\w+)", listed) == parameters
 
 
 def test_an_installed_package_adds_a_game_and_a_trainer(cli, monkeypatch):
