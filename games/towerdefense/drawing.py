@@ -141,7 +141,7 @@ class Picture:
     def tower(self) -> None:
         canvas, size = self.canvas, self.rules.tower_radius
         share = self.world.health / self.rules.tower_health
-        since_hit = self.frame - self.world.struck_at
+        since_hit = self.frame - self.world.last_hit_at
         stone = blend(RED, STONE, 0.4 + since_hit / 20) if share else GUIDE
         canvas.circle(*at(0), size + 3, SHADOW)
         canvas.circle(*at(0), size, stone)

@@ -33,12 +33,13 @@ class TowerDefense(TeamGame):
 
     def start(self) -> None:
         rules = self.rules
-        self.health, self.struck_at = rules.tower_health, LONG_AGO
+        self.health = rules.tower_health
         self.gun = Gun(rules, noise.key_of(self.course, 0))
         keys = [noise.key_of(self.course, number) for number in range(1, rules.enemies + 1)]
         self.enemies = [Enemy(rules, key) for key in keys]
         self.squads = [Squad(rules, slot) for slot in range(rules.slots)]
         self.deciding = [False] * rules.slots
+        self.last_hit_at = self.last_miss_at = self.last_kill_at = LONG_AGO
         self.recent_results: list[bool] = []
         """Whether each of the latest shots hit, whichever squad fired it."""
         self.wave = 0
@@ -101,8 +102,8 @@ class TowerDefense(TeamGame):
         gun = self.gun
         if gun.gunner == "auto" and gun.is_loaded(self.frame):
             gun.fire_automatically(self.enemies, self.frame)
-        if gun.bullets:
-            self.move_bullets()
+        self.move_bullets()
+        if self.last_kill_at == self.frame:
             self.remove_the_dead()
 
     def move_bullets(self) -> None:
@@ -110,7 +111,7 @@ class TowerDefense(TeamGame):
         for bullet in reversed(self.gun.bullets):
             victim = bullet.fly(self.rules, self.enemies)
             if victim is not None:
-                victim.killed_at = self.frame
+                victim.killed_at = self.last_kill_at = self.frame
             if victim is not None or bullet.is_outside():
                 self.gun.bullets.remove(bullet)
 
@@ -133,13 +134,17 @@ class TowerDefense(TeamGame):
                     self.damage_tower()
 
     def remember(self, hit: bool) -> None:
+        """For the window to show and sound."""
+        if hit:
+            self.last_hit_at = self.frame
+        else:
+            self.last_miss_at = self.frame
         self.recent_results.append(hit)
         if len(self.recent_results) > RECENT_SHOTS:
             self.recent_results.pop(0)
 
     def damage_tower(self) -> None:
         self.health = max(self.health - self.rules.damage, 0)
-        self.struck_at = self.frame
 
     def wave_is_over(self) -> bool:
         """Once every enemy is dead or gone, and their last shots have landed."""

@@ -37,14 +37,12 @@ class TowerDefenseScene(Scene[PlainBatch]):
         world, frame = _world(game, view), game.frame
         if world.over:
             return ["won" if world.health else "lost"] if world.frame == frame else []
-        shots = [squad.last_shot for squad in world.squads]
-        landed = [shot.hits for shot in shots if shot and shot.lands_at == frame]
         # A person's command is given between two ticks, and carries the number of the earlier one.
         heard: dict[Cue, bool] = {
             "shot": world.gun.fired_at == frame - (world.gun.gunner == "manual"),
-            "point": any(enemy.killed_at == frame for enemy in world.enemies),
-            "hit": True in landed,
-            "miss": False in landed,
+            "point": world.last_kill_at == frame,
+            "hit": world.last_hit_at == frame,
+            "miss": world.last_miss_at == frame,
         }
         return [cue for cue, happened in heard.items() if happened and frame]
 
