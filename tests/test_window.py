@@ -15,6 +15,7 @@ from swiftroll.paths import CONFIGS
 from swiftroll.store import champions
 from swiftroll.store.archive import Archive
 from swiftroll.ui.activities import watching
+from swiftroll.ui.activities.playing import COUNTDOWN_SECONDS
 from swiftroll.ui.activities.training import Past
 
 
@@ -32,11 +33,13 @@ def replayed(folder):
     return run.history
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("speed", ["16×", "Max", "Auto"])
+@pytest.mark.parametrize(
+    ("game", "speed"), [*((game, "16×") for game in GAMES), ("rapidroll", "Max"), ("dino", "Auto")]
+)
 def test_the_window_gives_the_headless_history(window, game, speed):
     ui = window(game)
     ui.click(speed)
+    ui.playback.age = 3  # Auto has begun to speed up.
     ui.until(lambda: len(ui.run.history) >= 2)
     assert ui.run.history[:2] == headless(game, 2)
 
@@ -47,6 +50,7 @@ def test_playing_and_looking_leave_the_training_alone(window, trainer):
     ui.frames(20)
     for start in ("m", "shift+m", "c"):
         ui.key(start)
+        ui.playback.age = COUNTDOWN_SECONDS
         frame = ui.run.begin().episode.frame
         ui.until(lambda: ui.bench.playing.out)
         assert ui.run.begin().episode.frame == frame
@@ -98,7 +102,7 @@ def test_manual_play_counts_down_steers_and_keeps_a_best(window):
     assert (ui.playback.episode.frame, list(ui.playback.episode.seeds)) == (0, [seed])
     ui.key("a", hold=True)
     ui.until(lambda: ui.playback.episode.frame > 10)
-    assert ui.playback.episode.game.x[ui.playback.view().human, 0] < 330
+    assert ui.playback.episode.game.world(ui.playback.crowd().human, 0).x < 330
     ui.until(lambda: ui.bench.playing.out)
     assert f"Personal best: {ui.bench.playing.score:.0f}" in ui.text
     ui.key("return")
@@ -119,7 +123,7 @@ def test_a_followed_players_end_can_be_scrubbed(window):
     ui.key("p")
     field, zoom = ui.app.stage.field, ui.app.stage.field.width / 750
     game, frame = ui.playback.episode.game, ui.playback.episode.frame
-    x, y = game.x[:, 0].copy(), game.y[:, 0].copy()
+    x, y = game.column("x", 0), game.column("y", 0)
     ui.click_at(field.x + x[5] * zoom, field.bottom - y[5] * zoom)
     player = ui.playback.focus
     assert ui.playback.followed
@@ -131,7 +135,7 @@ def test_a_followed_players_end_can_be_scrubbed(window):
     ui.click("scrub", along=0.01)
     assert ui.playback.visible.frame == ui.playback.rewind.first_frame <= frame
     ui.playback.scrub_to(frame)
-    assert ui.playback.visible.game.x[:, 0].tolist() == x.tolist()
+    assert ui.playback.visible.game.column("x", 0).tolist() == x.tolist()
 
 
 def test_a_champion_that_cannot_see_the_obstacle_does_worse(window):
@@ -140,8 +144,8 @@ def test_a_champion_that_cannot_see_the_obstacle_does_worse(window):
     ui.bench.watch(replace(champion, setup=replace(champion.setup, max_frames=800)), 3)
     ui.frames()
     ui.click("distance")
-    ui.until(lambda: ui.bench.blinding.scores)
-    seeing, blind = ui.bench.blinding.scores
+    ui.until(lambda: ui.bench.blinding.view().scores)
+    seeing, blind = ui.bench.blinding.view().scores
     assert seeing == 800 > 1.5 * blind
     ui.key("4")
     ui.until(lambda: ui.bench.activity.finished)

@@ -3,6 +3,7 @@
 import pygame
 from support import small_run
 
+from swiftroll.ui.activities import fast_path
 from swiftroll.ui.app import FRAME, App
 from swiftroll.ui.controls.keys import US_LAYOUT
 from swiftroll.ui.workbench import Workbench
@@ -17,6 +18,8 @@ class Driver:
         self.bench = Workbench()
         self.bench.adopt(*small_run(game, window=True, **settings))
         self.app = App(self.bench, pygame.Window("test", size, resizable=True))
+        self.bench.advance(0, deadline=0)
+        fast_path.wait()
         pygame.event.clear()
         self.app.draw()
 
@@ -49,7 +52,7 @@ class Driver:
         for _ in range(20_000):
             if condition():
                 return
-            self.frames(seconds=0.05)
+            self.frames(seconds=0.25)
         raise AssertionError("It never happened")
 
     def train(self, generations):

@@ -1,30 +1,37 @@
 """Opening the window from a command."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import signal
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from swiftroll.ui.workbench import Workbench
 
 
-@contextmanager
-def window(log: Callable[[str], None] | None = None) -> Iterator["Workbench"]:
-    """Yields a workbench to put something on, then shows it until the person quits."""
+def show_window(
+    prepare: Callable[["Workbench"], None], log: Callable[[str], None] | None = None
+) -> None:
+    """Let `prepare` put something on the workbench, and show that until the person quits."""
     from swiftroll.ui.display import open_window, require_display
 
     require_display()
     from swiftroll.cli.progress import catching_interrupts
+    from swiftroll.ui.activities import fast_path
     from swiftroll.ui.app import App
     from swiftroll.ui.workbench import Workbench
 
     bench = Workbench(log)
     with catching_interrupts() as interrupted:
+        window = open_window()
+        # Quitting in the middle of some work is a Ctrl-C, which also ends an endless loop.
+        app = App(bench, window, give_up=partial(signal.raise_signal, signal.SIGINT))
         try:
-            yield bench
-            screen = open_window()
-            App(bench, screen).run(interrupted)
-            screen.destroy()
+            app.load(partial(prepare, bench))
+            app.run(interrupted)
         finally:
+            window.destroy()
+            fast_path.cancel()
             bench.close()
             bench.context.sound.close()
+            fast_path.wait()

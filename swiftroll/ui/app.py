@@ -1,7 +1,9 @@
 """The one main loop: hear the person, advance the workbench, draw."""
 
 import time
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -13,8 +15,8 @@ from swiftroll.errors import GameError, UserError
 from swiftroll.ui.capture.camera import Camera
 from swiftroll.ui.controls.keys import HeldKey, names_of
 from swiftroll.ui.controls.player_input import GAME_KEYS
-from swiftroll.ui.controls.shortcuts import shortcuts
 from swiftroll.ui.drawing.gui import Gui, Hotspot
+from swiftroll.ui.loading import LoadingScreen
 from swiftroll.ui.panels import overlays
 from swiftroll.ui.panels.bottom_bar import BottomBar
 from swiftroll.ui.panels.brain import Brain
@@ -27,6 +29,7 @@ from swiftroll.ui.panels.stage import Stage
 from swiftroll.ui.panels.tiles import Tiles
 from swiftroll.ui.panels.top_bar import TopBar
 from swiftroll.ui.panels.tune import Tune
+from swiftroll.ui.shortcuts import shortcuts
 from swiftroll.ui.workbench import Workbench
 
 FRAME = 1 / 60
@@ -36,40 +39,52 @@ HEADROOM = 0.004
 LONGEST_STEP = 0.05
 """A longer gap, from a sleep or a dragged window, is not caught up on."""
 TOOLTIP_SECONDS = 0.35
+PATIENCE = 0.25
+"""Seconds for which the picture may stand still before the loading screen covers it."""
 
 
 class App:
-    def __init__(self, bench: Workbench, window: pygame.Window) -> None:
+    def __init__(
+        self, bench: Workbench, window: pygame.Window, give_up: Callable[[], object] = lambda: None
+    ) -> None:
+        """`give_up` is called if the person quits while the workbench is busy."""
         self.bench, self.window = bench, window
+        self.loading = LoadingScreen(window, give_up)
         self.camera = Camera(bench.messages)
         self.top = TopBar(bench, self._open_menu, self.toggle_keys)
         self.bottom = BottomBar(bench, self.camera, self.record)
-        self.stage, self.brain, self.plot = Stage(bench), Brain(bench), GamePlot(bench)
-        self.tune = Tune(bench, self._open_menu)
+        self.stage, self.brain, self.tune = Stage(bench), Brain(bench), Tune(bench, self._open_menu)
         self.page = Page(
             {"top": self.top, "bottom": self.bottom, "stage": self.stage, "tiles": Tiles(bench)},
             {
                 "brain": self.brain,
                 "tune": self.tune,
-                "plot": self.plot,
+                "plot": GamePlot(bench),
                 "learning": Learning(bench),
                 "families": Families(bench),
             },
         )
-        self.shortcuts = shortcuts(self)
+        self.shortcuts = shortcuts(bench, self)
         self.running = True
         self.menu: Menu | None = None
-        self.showing_keys = self._fullscreen = False
+        self.showing_keys = self._fullscreen = self._is_fullscreen = False
         self.floating: list[Hotspot] = []
         self._mouse: Point | None = None
         self._mouse_moved_at = 0.0
         self._dragging: Hotspot | None = None
         self._held: HeldKey | None = None
         self._draw_seconds = 0.005
+        self._frame_seconds = deque([0.0], 2)
         self._drawn_for: object = None
 
+    def load(self, prepare: Callable[[], object]) -> None:
+        """Show the loading screen while `prepare` puts something on the workbench."""
+        self.loading.run(prepare, lambda: self.bench.loading, patience=0)
+
     def run(self, interrupted: Callable[[], bool] = lambda: False) -> None:
-        self.draw()
+        if not interrupted():
+            self.window.show()
+            self.draw()
         seconds, start = FRAME, perf_counter()
         while self.running and not interrupted():
             self.frame(seconds)
@@ -83,47 +98,67 @@ class App:
 
     def frame(self, seconds: float) -> None:
         start = perf_counter()
-        for event in pygame.event.get():
+        for event in self.loading.take_events():
             if self.bench.base is not self._drawn_for:
                 self.draw()  # Or a click would land on controls that are gone.
-            self._guarded(self.handle, event)
+            self._work(self.handle, event)
         if not self.running:
             return
         if self._held:
-            self._guarded(self._held.advance, seconds)
+            self._work(self._held.advance, seconds)
         length = FLAT_OUT_FRAME if self.bench.flat_out else FRAME - HEADROOM
         deadline = start + max(length - self._draw_seconds, 0.003, self._draw_seconds / 3)
-        self._guarded(self.bench.advance, seconds, deadline)
+        self._work(self.bench.advance, seconds, deadline)
+        self._frame_seconds.append(perf_counter() - start)
         start = perf_counter()
         self.draw()
         self._guarded(self.camera.film, self.page.surface)
         self._draw_seconds += 0.1 * (perf_counter() - start - self._draw_seconds)
 
+    def _work(self, action: Callable[..., object], *arguments: object) -> None:
+        """For all that may compile. Where every frame is slow, the stage stays uncovered."""
+        work = partial(self._guarded, action, *arguments)
+        patience = PATIENCE + 2 * min(self._frame_seconds)
+        self.loading.run(work, lambda: self.bench.loading, patience, self.page.surface)
+
     def _guarded(self, action: Callable[..., object], *arguments: object) -> None:
         try:
             action(*arguments)
-        except GameError:
-            raise
-        except UserError as error:
-            self.bench.messages.complain(str(error))
+        except Exception as error:
+            if isinstance(error, UserError) and not isinstance(error, GameError):
+                self.bench.messages.complain(str(error))
+            elif not self.bench.halt(error):
+                raise
 
     def draw(self) -> None:
-        surface, activity = self.window.get_surface(), self.bench.activity
+        try:
+            self._draw()
+        except Exception as error:
+            if not self.bench.halt(error):
+                raise
+            self._draw()
+
+    def _draw(self) -> None:
+        # Only the main thread may change the window, and keys are handled on another.
+        if self._fullscreen and not self._is_fullscreen:
+            self.window.set_fullscreen(desktop=True)
+        elif self._is_fullscreen and not self._fullscreen:
+            self.window.set_windowed()
+        self._is_fullscreen = self._fullscreen
+        surface, view = self.window.get_surface(), self.bench.view()
         self._drawn_for = self.bench.base
-        title = f"swiftroll: {activity.playback.episode.setup.title}"
+        title = f"swiftroll: {view.stage.title}"
         if self.window.title != title:
             self.window.title = title
-        self.plot.refresh()
         covered = self.menu is not None or self.showing_keys
-        width, height = activity.scene.size
-        self.page.draw(surface.size, width / height, None if covered else self._mouse)
+        self.page.draw(surface.size, view, None if covered else self._mouse)
         surface.blit(self.page.surface, (0, 0))
         gui, screen = Gui(surface, self.page.scale, self._mouse), self.page.box
         overlays.draw_message(gui, screen, self.bench.messages)
         if covered:
             gui.hotspots.append(Hotspot("outside", screen, click=self.back))
         if self.showing_keys:
-            overlays.draw_keys(gui, screen, self.shortcuts, activity.scene.hint, self.back)
+            overlays.draw_keys(gui, screen, self.shortcuts, view.stage.scene.hint, self.back)
         if self.menu:
             self.menu.draw(gui, screen, self._choose)
         self.floating = gui.hotspots
@@ -247,11 +282,7 @@ class App:
             self.menu, self.showing_keys, self.floating = None, False, []
         elif (message := bench.messages.current) and (message.error or message.offer):
             bench.messages.dismiss()
-        elif bench.playing:
-            bench.playing = None
-        elif bench.blinding or bench.base.playback.followed:
-            bench.blinding, bench.base.playback.followed = None, False
-        elif self._fullscreen:
+        elif not bench.let_go() and self._fullscreen:
             self.toggle_fullscreen()
 
     def toggle_keys(self) -> None:
@@ -262,10 +293,6 @@ class App:
 
     def toggle_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen
-        if self._fullscreen:
-            self.window.set_fullscreen(desktop=True)
-        else:
-            self.window.set_windowed()
 
     def toggle_sound(self) -> None:
         sound = self.bench.context.sound

@@ -52,6 +52,7 @@ def require_display() -> None:
 
 
 def open_window() -> "pygame.Window":
+    """It stays hidden until there is something to show."""
     import pygame
 
     desktop = pygame.display.get_desktop_sizes()[0]
@@ -60,6 +61,6 @@ def open_window() -> "pygame.Window":
         max(least, round(min(wanted * zoom, room if room == wanted else room * 0.9)))
         for wanted, least, room in zip(DEFAULT_SIZE, MINIMUM_SIZE, desktop, strict=True)
     ]
-    window = pygame.Window("swiftroll", size, resizable=True, allow_high_dpi=True)
+    window = pygame.Window("swiftroll", size, resizable=True, allow_high_dpi=True, hidden=True)
     window.minimum_size = MINIMUM_SIZE
     return window

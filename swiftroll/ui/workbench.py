@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -9,6 +11,8 @@ from typing import Any
 from swiftroll.config.resolve import entries_of
 from swiftroll.config.source import Source, find
 from swiftroll.config.writer import describe
+from swiftroll.engine.plain.game import World
+from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
 from swiftroll.errors import UserError
@@ -17,21 +21,16 @@ from swiftroll.store.archive import is_run
 from swiftroll.store.files import WriteError
 from swiftroll.store.opening import open_run, source_of
 from swiftroll.store.saved_run import SavedRun
-from swiftroll.ui.activities.base import Activity, Context
+from swiftroll.ui.activities.base import Activity
 from swiftroll.ui.activities.blinding import Blinding
+from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeover
 from swiftroll.ui.activities.training import Past, Training
+from swiftroll.ui.activities.views import Banner, WindowView
 from swiftroll.ui.activities.watching import Watching
-from swiftroll.ui.project.editor import Editor, Save
-
-
-class Project:
-    """An open run."""
-
-    def __init__(self, context: Context, saved: SavedRun, source: Source) -> None:
-        self.saved = saved
-        self.editor = Editor(saved, source)
-        self.live = Training(context, saved.run)
+from swiftroll.ui.project.editor import Save
+from swiftroll.ui.project.project import Project
+from swiftroll.ui.project.reloader import NewCode, in_registry
 
 
 class Workbench:
@@ -44,6 +43,8 @@ class Workbench:
         self.project: Project | None = None
         self.playing: Playing | None = None
         self.blinding: Blinding | None = None
+        self.loading: Banner | None = None
+        """What to show while work takes long."""
         self._log = log
         self._music: str | None = None
 
@@ -52,19 +53,34 @@ class Workbench:
         return self.playing or self.base
 
     @property
-    def config(self) -> Config | None:
-        """The settings that an edit would change."""
-        if isinstance(self.base, Past) and self.project:
-            return self.project.saved.archive.config_after(self.base.watched)
-        return self.project.saved.run.upcoming if self.project else None
+    def _rewound_to(self) -> int | None:
+        return self.base.watched if isinstance(self.base, Past) else None
+
+    def view(self) -> WindowView:
+        return WindowView(
+            self.activity.view(),
+            self.base.population_view(),
+            self.project.view(self._rewound_to) if self.project else None,
+            self.blinding.view() if self.blinding else None,
+            "1×" if self.playing else self.speed_control.speed,
+            self.speed_control.paused,
+        )
 
     def advance(self, seconds: float, deadline: float) -> None:
-        if self.project:
-            if save := self.project.editor.poll():
-                self._take_up(self.project, save)
-            if notices := self.project.saved.notices:
-                self.messages.complain(" ".join(notices))
-                notices.clear()
+        """Take up saved files, and play `seconds` of the activity, at most until `deadline`."""
+        if project := self.project:
+            self._reload_game(project)
+            if save := project.editor.poll():
+                self._take_up(project, save)
+            for notices, tell in (
+                (project.saved.notices, self.messages.complain),
+                (project.saved.run.notices, self.messages.say),
+            ):
+                if notices:
+                    tell(" ".join(notices))
+                    notices.clear()
+        if self.base.failure:
+            return
         music = self.base.run.config.general.music if isinstance(self.base, Training) else ""
         if music != self._music:
             self._music = music
@@ -80,27 +96,43 @@ class Workbench:
 
     @property
     def flat_out(self) -> bool:
-        return self.activity.speed == math.inf
+        return not self.base.failure and self.activity.speed == math.inf
 
     # Runs
 
     def adopt(self, saved: SavedRun, source: Source) -> None:
         """Put a run on stage, once the one before it is safely saved."""
+        loading = self.loading
         try:
+            self._announce(saved.run.config.setup)
             project = Project(self.context, saved, source)
             self.close()
         except BaseException:
+            self.loading = loading
             saved.close()
             raise
         saved.run.trainer.log = self._log
         self.project = project
         self._stage(project.live)
-        if project.live.scene.opponent:
-            self.speed_control.speed = (
-                "1×" if project.live.person_playing else self.speed_control.speed
-            )
+        if project.live.scene.opponent and project.live.person_playing:
+            self.speed_control.speed = "1×"
+        self.messages.clear()
+        self._say(_unless_compiled(saved.run.config.setup))
+
+    def _announce(self, setup: GameSetup) -> None:
+        kept = ("Compiled code is kept, so the next time is quicker.",)
+        self.loading = (
+            Banner(f"Compiling {setup.title}…", kept)
+            if setup.is_compiled
+            else Banner(f"Working on {setup.title}…")
+        )
+
+    def _say(self, *sentences: str) -> None:
+        if text := " ".join(filter(None, sentences)):
+            self.messages.say(text)
 
     def watch(self, champion: Champion, course: int) -> None:
+        self._announce(champion.setup)
         self._stage(Watching(self.context, champion, course))
         self.speed_control.speed = "1×"
 
@@ -110,9 +142,12 @@ class Workbench:
             self.project.saved.close()
 
     def start(self, source: Source) -> None:
-        saved = SavedRun.create(source.load(window=True), None, source.name)
-        borrowed = source.path is not None and is_run(source.path.parent)
-        self._switch(saved, source_of(saved) if borrowed else source)
+        """A new run, with the latest good save of the game's file."""
+        code = self._waiting_code
+        with in_registry(code.module, keep=True) if code else nullcontext():
+            saved = SavedRun.create(source.load(window=True), None, source.name)
+            borrowed = source.path is not None and is_run(source.path.parent)
+            self._switch(saved, source_of(saved) if borrowed else source)
 
     def open(self, folder: Path) -> None:
         if not self.project or folder.resolve() != self.project.saved.path.resolve():
@@ -124,38 +159,111 @@ class Workbench:
         self.adopt(saved, source)
         if was_opponent and not self.base.person_playing:
             self.speed_control.speed = "Auto"
-        self.messages.clear()
         if left and left.run.history:
-            self.messages.say(f"The run before is saved in {left.path}. Runs opens it again.")
+            self._say(
+                f"The run before is saved in {left.path}. Runs opens it again.",
+                _unless_compiled(saved.run.config.setup),
+            )
 
     def _stage(self, activity: Training | Watching) -> None:
         self.base, self.playing, self.blinding = activity, None, None
         self.speed_control.paused = False
+        if brain := activity.playback.brain():
+            brain.explain(None)  # If that has to compile, let it be now and not while drawing.
 
     def restart(self, changes: dict[str, Any] | None = None) -> None:
         """A new run with the settings as they are now."""
         if self.project:
-            self.start(self.project.editor.source.with_overrides(entries_of(changes or {}, "Tune")))
+            source, code = self.project.editor.source, self._waiting_code
+            if code and code.misfit:
+                source = self._for_new_code(self._unpinned_source(), code)
+            self.start(source.with_overrides(entries_of(changes or {}, "Tune")))
         elif isinstance(self.base, Watching):
             self.watch(self.base.champion, self.base.course)
 
     def switch_trainer(self, name: str) -> None:
+        self.start(self._unpinned_source().with_overrides(entries_of({"trainer": name}, "Trainer")))
+
+    def _unpinned_source(self) -> Source:
+        """Not a run's own config, which pins everything, such as a population for one trainer."""
         source = self.project.editor.source if self.project else None
-        if source is None or (source.path and is_run(source.path.parent)):
-            # A run's own config pins everything, such as a population that suits one trainer only.
-            setup = self.base.playback.episode.setup
-            argument = (
-                f":{getattr(setup.rules, setup.traits.argument)}" if setup.traits.argument else ""
+        if source and not (source.path and is_run(source.path.parent)):
+            return source
+        setup = self.base.playback.episode.setup
+        argument = setup.traits.argument
+        return find(f"{setup.name}:{getattr(setup.rules, argument)}" if argument else setup.name)
+
+    # The game's own file
+
+    @property
+    def _waiting_code(self) -> NewCode | None:
+        return self.project.reloader.waiting if self.project and self.project.reloader else None
+
+    def _for_new_code(self, source: Source, code: NewCode) -> Source:
+        """The same trainer and seed, without the edits of rules that the new code refuses."""
+        assert self.project
+        general = self.project.saved.run.config.general
+        kept = tuple(entry for entry in source.overrides if entry.key not in code.refused)
+        same = entries_of({"trainer": general.trainer, "seed": general.seed}, "The run")
+        return replace(source, overrides=kept).with_overrides(same)
+
+    def _reload_game(self, project: Project) -> None:
+        """Try out a new save, and go over to it once the generation in play is through."""
+        reloader, live = project.reloader, project.live
+        if reloader is None:
+            return
+        name = reloader.path.name
+        if code := reloader.poll():
+            self.messages.clear()
+            live.is_last = not code.misfit
+            if code.misfit:
+                text = f"{name} needs a new population. {code.misfit}"
+                self.messages.offer(text, "Restart", self.restart)
+            else:
+                self._say(f"From generation {live.generation + 1}: the new {name}. N skips there.")
+        code = reloader.waiting
+        if code and not code.misfit and (live.failure or live.has_stopped):
+            paused = self.speed_control.paused and not live.failure
+            project.take_up(code)
+            project.saved.run.trainer.log = self._log
+            self._announce(project.saved.run.config.setup)
+            self._stage(project.live)
+            self.speed_control.paused = paused
+            self._say(
+                f"Generation {project.live.generation} plays the new {name}.",
+                _unless_compiled(project.saved.run.config.setup),
             )
-            source = find(setup.name + argument)
-        self.start(source.with_overrides(entries_of({"trainer": name}, "Trainer")))
+
+    def halt(self, error: Exception) -> bool:
+        """Stop a game whose own file has failed, until that is saved again. False for any other."""
+        project = self.project
+        if (
+            not (project and project.reloader)
+            or self.base.failure
+            or isinstance(error, MemoryError)
+        ):
+            return False
+        failure = (
+            f"{project.reloader.explain(error)}\nTraining is paused, and the last save is whole. "
+            f"It goes on once {project.reloader.path.name} is mended."
+        )
+        project.live.halt(failure)
+        self.base, self.playing, self.blinding = project.live, None, None
+        self.speed_control.paused = True
+        self.messages.complain(failure)
+        project.saved.save()
+        return True
+
+    def _require_working_game(self) -> None:
+        if self.base.failure:
+            raise UserError(self.base.failure)
 
     # Settings
 
     def edit(self, changes: dict[str, Any]) -> None:
         """Apply from the next generation, branch off if that is in the past, or offer a restart."""
-        project, config = self.project, self.config
-        if project is None or config is None or self._offer_restart(config, changes):
+        project = self.project
+        if project is None or self._offer_restart(project.config(self._rewound_to), changes):
             return
         if isinstance(self.base, Past):
             self._fork(project, self.base.watched, changes)
@@ -165,8 +273,7 @@ class Workbench:
     def _take_up(self, project: Project, save: Save) -> None:
         """As `edit`, for a saved file. What needs a restart does not hold up the rest."""
         past = self.base if isinstance(self.base, Past) and not save.own else None
-        config = self.config if past else project.saved.run.upcoming
-        assert config
+        config = project.config(past.watched if past else None)
         same = [key for key, value in save.changes.items() if config.values.get(key) == value]
         project.editor.settle(same)
         changes = {key: value for key, value in save.changes.items() if key not in same}
@@ -213,46 +320,58 @@ class Workbench:
 
     def rewind(self, generation: int) -> None:
         """Watch a past generation. One that is not yet on the record means the live run."""
-        if not self.project:
+        if not (project := self.project):
             return
-        saved, live = self.project.saved, self.project.live
-        if generation > len(saved.archive.record.rows):
-            self._stage(live)
+        self._require_working_game()
+        generation, last = max(generation, 1), len(project.saved.archive.record.rows)
+        if generation > last:
+            self._stage(project.live)
             return
+        old_code = generation <= project.old_code_until
+        last = project.old_code_until if old_code else last
 
-        def caught_up() -> None:
-            if self.base is past:
-                self._stage(live)
-                if not past.differs and not self.messages.complaining:
-                    self.messages.say("The replay matched the record. This is the live run again.")
+        def replayed(done: int) -> None:
+            if self.base is not past or done != last:
+                return
+            if old_code:
+                self.messages.clear()
+                self.rewind(last + 1)  # From there on, the replay is exact again.
+                return
+            self._stage(project.live)
+            if not past.differs and not self.messages.complaining:
+                self.messages.say("The replay matched the record. This is the live run again.")
 
-        past = Past(self.context, saved.archive, max(generation, 1), caught_up)
+        past = Past(self.context, project.saved.archive, generation, replayed)
         self._stage(past)
+        if old_code:
+            past.differs = True
+            project.saved.notices.clear()  # A checkpoint with other inputs' names is not damaged.
+            self.messages.complain(
+                f"The game's code has changed after generation {last}. This replay uses the new "
+                "code, so it is not quite what happened."
+            )
 
     # Playing and looking
 
     def toggle_manual(self) -> None:
+        self._require_working_game()
         base = self.base
         if self.playing:
             self.playing = None
         elif not base.scene.opponent:
             if isinstance(base, Training):
-                self._play(
-                    Playing(self.context, among_ghosts(base.playback, base.run.begin().policy))
-                )
+                self._play(Playing(self.context, among_ghosts(base.playback)))
             else:
                 self.race()
         elif isinstance(base, Past):
             raise UserError("The past cannot be played. Press End for the live run.")
         else:
             base.manual = not base.person_playing
-            self.speed_control.speed, self.speed_control.paused = (
-                "1×" if base.manual else self.speed_control.speed,
-                False,
-            )
+            self.set_speed("1×" if base.manual else self.speed_control.speed)
             self.messages.say(base.scene.hint if base.manual else "The computer has taken over.")
 
     def take_over(self) -> None:
+        self._require_working_game()
         playback = self.base.playback
         if self.playing or self.base.scene.opponent:
             self.toggle_manual()
@@ -262,11 +381,12 @@ class Workbench:
             self._play(Playing(self.context, takeover(playback)))
 
     def race(self) -> None:
+        self._require_working_game()
         if isinstance(self.playing, Race):
             self.playing = None
             return
         base, playback = self.base, self.base.playback
-        champion = base.champion if isinstance(base, Watching) else base.run.champion
+        champion = base.champion
         if champion is None and champions.shipped(playback.episode.setup.name):
             champion = champions.load(champions.shipped(playback.episode.setup.name) or "")
             self.messages.say("This run has no champion yet, so you race the one that ships.")
@@ -279,13 +399,16 @@ class Workbench:
         self.playing, self.speed_control.paused = playing, False
 
     def toggle_pause(self) -> None:
+        self._require_working_game()
         self.speed_control.paused = not self.speed_control.paused
 
     def set_speed(self, speed: str) -> None:
+        self._require_working_game()
         self.speed_control.speed, self.speed_control.paused = speed, False
 
     def step(self, frames: int) -> None:
         """Pause, and move a frame on or back."""
+        self._require_working_game()
         activity = self.activity
         playback = activity.playback
         self.speed_control.paused = True
@@ -295,11 +418,61 @@ class Workbench:
             activity.skip()
         else:
             activity.step()
-            playback.find_leader()
 
-    def blind(self, sense: int) -> None:
-        """Take a sense away from the followed player, or give it back."""
+    def skip(self) -> None:
+        self._require_working_game()
+        self.activity.skip()
+
+    def scrub_to(self, frame: int) -> None:
+        self._require_working_game()
+        self.activity.playback.scrub_to(frame)
+
+    def follow(self, player: int) -> None:
+        self.activity.playback.follow(player)
+
+    def follow_next(self, step: int) -> None:
+        self.base.playback.follow_next(step)
+
+    def let_go(self) -> bool:
+        """Stop playing, or else following and blinding. False if there was nothing to stop."""
+        if self.playing:
+            self.playing = None
+            return True
+        held = bool(self.blinding or self.base.playback.followed)
+        self.blinding, self.base.playback.followed = None, False
+        return held
+
+    def press_stage(self, *, down: bool) -> bool:
+        """The mouse button, over the stage. False if nobody is playing with it."""
+        player_input = self.context.player_input
+        if not down or player_input.button_held:
+            player_input.button_held = down
+        elif self.activity.person_playing and not self.speed_control.paused:
+            player_input.click()
+        else:
+            return False
+        return True
+
+    def blind(self, index: int) -> None:
+        """Take an input away from the player in focus, or give it back."""
+        self._require_working_game()
         playback = self.activity.playback
-        inputs = (self.blinding.inputs if self.blinding else frozenset()) ^ {sense}
-        row = playback.visible.row_of(playback.focus)
-        self.blinding = Blinding(playback, row, inputs) if inputs and row is not None else None
+        inputs = (self.blinding.inputs if self.blinding else frozenset()) ^ {index}
+        row, name = (
+            playback.visible.row_of(playback.focus),
+            self.activity.scene.player_name(playback.focus),
+        )
+        self.blinding = (
+            Blinding(playback.visible, row, name, inputs) if inputs and row is not None else None
+        )
+
+    def blind_next(self) -> None:
+        last = max(self.blinding.inputs) if self.blinding else -1
+        self.blinding = None
+        if last + 1 < len(self.activity.playback.episode.observations):
+            self.blind(last + 1)
+
+
+def _unless_compiled(setup: GameSetup) -> str:
+    """Why a plain game is not compiled. Empty for any other."""
+    return setup.how_it_runs if issubclass(setup.kind, World) and not setup.is_compiled else ""

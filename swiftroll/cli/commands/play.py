@@ -1,9 +1,12 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from swiftroll.cli import options
-from swiftroll.cli.window import window
+from swiftroll.cli.window import show_window
+
+if TYPE_CHECKING:
+    from swiftroll.ui.workbench import Workbench
 
 
 def command(
@@ -21,9 +24,13 @@ def command(
     from swiftroll.store.opening import open_run
 
     overrides = options.overrides(trainer, seed, sets, loads)
-    with window(print if verbose else None) as bench:
+
+    def prepare(bench: "Workbench") -> None:
         saved, source = open_run(what or registry.playable_games()[0], overrides, out, window=True)
         print(f"Settings from {source.label}\nSaving to {saved.path}", flush=True)
         bench.adopt(saved, source)
+        print(saved.run.config.setup.how_it_runs, flush=True)
         if manual and not bench.activity.person_playing:
             bench.toggle_manual()
+
+    show_window(prepare, print if verbose else None)

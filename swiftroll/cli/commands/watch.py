@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from swiftroll.cli import options
-from swiftroll.cli.window import window
+from swiftroll.cli.window import show_window
 from swiftroll.errors import UserError
 
 
@@ -32,8 +32,7 @@ def command(
     player = load(champion, *loads or ())
     course = public_courses(seed, 1)[0]
     if record is None:
-        with window() as bench:
-            bench.watch(player, course)
+        show_window(lambda bench: bench.watch(player, course))
         return
     if record.suffix.lower() != ".gif":
         raise UserError(f"--record writes a GIF, so its file must end in .gif, unlike {record}.")

@@ -1,57 +1,58 @@
-"""What every activity shares: playing its show at the chosen pace, within the frame's time."""
+"""What every activity shares: playing its episode at the chosen speed, within the frame's time."""
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, ClassVar
 
 from swiftroll import registry
-from swiftroll.engine.game import Command
+from swiftroll.engine.game import Command, Game
 from swiftroll.engine.playing.setup import GameSetup
-from swiftroll.engine.scene import Scene
-from swiftroll.ui.activities.messages import Messages
+from swiftroll.engine.scene import Canvas, Scene, View
+from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
-from swiftroll.ui.audio.sound import Sound
-from swiftroll.ui.controls.player_input import PlayerInput
-from swiftroll.ui.controls.speed import SpeedControl
+from swiftroll.ui.activities.views import Banner, StageView, Tile
 
 ATTENTIVE_UP_TO = 2
 """Above this speed, sounds would be a blur and nobody can aim."""
-
-
-@dataclass
-class Context:
-    """What outlasts any one activity."""
-
-    speed_control: SpeedControl = field(default_factory=SpeedControl)
-    player_input: PlayerInput = field(default_factory=PlayerInput)
-    messages: Messages = field(default_factory=Messages)
-    sound: Sound = field(default_factory=Sound)
-
-
-class Banner(NamedTuple):
-    headline: str
-    lines: tuple[str, ...] = ()
-    progress: float | None = None
+NEARLY_ONE = 0.999
 
 
 def new_scene(setup: GameSetup) -> Scene[Any]:
     return registry.scene(setup.name)(setup.sample)
 
 
+class BlankScene(Scene[Any]):
+    """Stands in for the scene of a game whose code has failed."""
+
+    def __init__(self, size: tuple[float, float]) -> None:
+        self.size = size
+
+    def draw(self, canvas: Canvas, game: Game, view: View) -> None:
+        pass
+
+
 class Activity(ABC):
+    racing: ClassVar[bool] = False
+
     def __init__(self, context: Context, playback: Playback) -> None:
         self.context = context
         self.playback = playback
         self.scene = new_scene(playback.episode.setup)
         self.manual: bool | None = None
         """Whether the person has taken the opposing side, once they have chosen."""
-        self._owed = 0.0
+        self.failure: str | None = None
+        """The error in the game's own code that has stopped it."""
+        self._frames_due = 0.0
 
     @abstractmethod
     def play_frame(self) -> None:
-        """Step the show's episode."""
+        """Play one frame of the episode, for someone to look at."""
+
+    def play_unwatched(self, frames: int, seconds: float) -> None:
+        """Play up to this many frames by the fast path."""
+        self.playback.episode.advance(frames, seconds)
 
     def wrap_up(self) -> bool:
         """Do a little of what follows an episode. False if there is nothing to do for now."""
@@ -64,13 +65,17 @@ class Activity(ABC):
         """Move on to the next generation or course."""
 
     def banner(self) -> Banner | None:
-        verdict = self.scene.verdict(self.playback.visible.game, self.playback.view())
+        verdict = self.scene.verdict(self.playback.visible.game, self.playback.crowd())
         return Banner(verdict) if verdict else None
 
     def command(self, command: Command) -> None:
         episode, course = self.playback.episode, self.playback.course
         episode.command(course, command)
         self.playback.commands.append((episode.frame, course, command))
+
+    def halt(self, failure: str) -> None:
+        """Call none of the game's code again."""
+        self.failure, self.scene = failure, BlankScene(self.scene.size)
 
     @property
     def hurrying(self) -> bool:
@@ -82,65 +87,124 @@ class Activity(ABC):
 
     @property
     def person_playing(self) -> bool:
-        return self.scene.is_manual(self.playback.episode.game, self.playback.view())
+        return self.scene.is_manual(self.playback.episode.game, self.playback.crowd())
 
     @property
     def speed(self) -> float:
-        speed_control = self.context.speed_control
+        control = self.context.speed_control
         if self.hurrying:
             return math.inf
-        return 0 if speed_control.paused else speed_control.factor(self.playback.age)
+        return 0 if control.paused else control.factor(self.playback.age)
+
+    def view(self) -> StageView:
+        playback, scene, person_playing = self.playback, self.scene, self.person_playing
+        episode, rewind = playback.visible, playback.rewind
+        crowd = playback.crowd(self.context.player_input.pointer if person_playing else None)
+        stopped = self.failure and Banner("The game has stopped", ("Mend its file, and save.",))
+        return StageView(
+            identity=playback.identity,
+            game_name=episode.setup.name,
+            title=episode.setup.title,
+            ceiling=episode.setup.ceiling,
+            scene=scene,
+            game=episode.game,
+            crowd=crowd,
+            players=episode.players,
+            population=len(playback.colours),
+            courses=len(episode.seeds),
+            frame=episode.frame,
+            rewindable=(rewind.first_frame, playback.episode.frame) if rewind else None,
+            scrubbed=playback.scrubbed is not None,
+            focus=playback.focus,
+            focus_name=scene.player_name(playback.focus),
+            focus_alive=playback.focus_alive,
+            followed=playback.followed,
+            brain=None if self.failure else playback.brain(),
+            has_person=playback.human is not None,
+            person_playing=person_playing,
+            racing=self.racing,
+            banner=stopped or self.banner(),
+            tiles=[Tile((label,), value) for label, value in scene.tiles(episode.game, crowd)[:3]],
+            plot=scene.plot(episode.game, crowd),
+        )
 
     def advance(self, seconds: float, deadline: float) -> None:
         """Play what is due. Frames that there is no time for are dropped, never caught up on."""
-        speed = self.speed
-        if speed:
+        if speed := self.speed:
             self.playback.scrubbed = None
             self.playback.age += seconds
-            self._owed += speed * seconds * self.playback.episode.game.tick_rate
-            attentive = True
-            while self.finished or self._owed >= 0.999:
-                if not self.finished:
-                    self._owed -= 1
-                    if not self.step(listen=attentive, sound=speed <= ATTENTIVE_UP_TO):
-                        break
-                    attentive = speed <= ATTENTIVE_UP_TO
-                elif not self.wrap_up() or self.speed < speed:
-                    break
-                if perf_counter() > deadline:
-                    break
-            self._owed = self._owed if self._owed < 1 else 0
+            if seconds:
+                self._frames_due += speed * seconds * self.playback.episode.game.tick_rate
+            self._play_due_frames(speed, deadline)
+            self._frames_due = self._frames_due if self._frames_due < 1 else 0
             self.playback.find_leader()
         self.spare_time(deadline)
 
-    def step(self, *, listen: bool = True, sound: bool = False) -> bool:
-        """One frame. False if it has stopped the show, because the followed player is out."""
-        playback, episode = self.playback, self.playback.episode
-        if self.scene.opponent and (listen or not episode.frame):
-            controls = self.context.player_input.take()
-            for command in self.scene.commands(
-                episode.game, playback.view(), controls, self.manual
-            ):
-                self.command(command)
-        living = episode.living
-        self.play_frame()
-        if playback.rewind:
-            playback.rewind.record()
-        if sound and (playback.focus_alive or self.scene.opponent):
-            for cue in self.scene.cues(episode.game, playback.view()):
-                self.context.sound.play(cue)
-        if playback.followed and episode.living != living and not playback.focus_alive:
-            return not self._stop_for_followed()
-        return True
+    def step(self) -> None:
+        """Play a single frame."""
+        self._obey_opponent()
+        self._watch_frame(sound=False)
+        self.playback.find_leader()
 
-    def _stop_for_followed(self) -> bool:
-        playback = self.playback
-        if self.scene.opponent or self.hurrying or not playback.rewind:
-            return False
-        if playback.episode.frame >= playback.episode.setup.max_frames:
-            return False
+    def _play_due_frames(self, speed: float, deadline: float) -> None:
+        attentive, first = speed <= ATTENTIVE_UP_TO, True
+        while self.finished or self._frames_due >= NEARLY_ONE:
+            episode = self.playback.episode
+            if not self.finished:
+                if first or attentive or not episode.frame:
+                    self._obey_opponent()
+                start, first = episode.frame, False
+                if not attentive:
+                    self._play_all_but_one(deadline)
+                going_on = episode.over or self._watch_frame(sound=attentive)
+                self._frames_due -= episode.frame - start
+            else:
+                going_on = self.wrap_up() and self.speed >= speed
+            if not going_on or perf_counter() > deadline:
+                break
+
+    def _play_all_but_one(self, deadline: float) -> None:
+        """Only the last of the frames that are due is drawn, so the others take the fast path."""
+        playback, episode = self.playback, self.playback.episode
+        frames = int(min(self._frames_due, episode.setup.max_frames) - NEARLY_ONE)
+        seconds = deadline - perf_counter()
+        # Stopping as a followed player goes out, or noting the actions, takes a look at each frame.
+        each_matters = self._stops_for_followed or (
+            playback.rewind and playback.rewind.needs_actions and not self.hurrying
+        )
+        if frames < 1 or seconds <= 0 or each_matters:
+            return
+        if fast_path.is_ready(episode.setup, episode.policy):
+            self.play_unwatched(frames, seconds)
+            playback.record()
+
+    def _obey_opponent(self) -> None:
+        """Pass on what a person who plays against the learners has done."""
+        if self.scene.opponent:
+            game, crowd = self.playback.episode.game, self.playback.crowd()
+            controls = self.context.player_input.take()
+            for command in self.scene.commands(game, crowd, controls, self.manual):
+                self.command(command)
+
+    def _watch_frame(self, *, sound: bool) -> bool:
+        """False if it has paused the window, because the followed player is out."""
+        playback, episode = self.playback, self.playback.episode
+        was_alive = playback.focus_alive
+        self.play_frame()
+        playback.record()
+        if sound and (playback.focus_alive or self.scene.opponent):
+            for cue in self.scene.cues(episode.game, playback.crowd()):
+                self.context.sound.play(cue)
+        went_out = self._stops_for_followed and was_alive and not playback.focus_alive
+        if not went_out or episode.frame >= episode.setup.max_frames:
+            return True
         self.context.speed_control.paused = True
-        playback.scrub_to(playback.episode.frame - 1)
+        playback.scrub_to(episode.frame - 1)
         name = self.scene.player_name(playback.focus).capitalize()
         self.context.messages.say(f"{name} is out. Drag the Brain's slider back to see why.")
-        return True
+        return False
+
+    @property
+    def _stops_for_followed(self) -> bool:
+        can_show_why = self.playback.followed and self.playback.rewind is not None
+        return can_show_why and not self.scene.opponent and not self.hurrying

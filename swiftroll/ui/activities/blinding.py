@@ -1,4 +1,4 @@
-"""What a sense is worth: one player's score with and without it, played on the side."""
+"""What an input is worth: one player's score with and without it, played on the side."""
 
 from time import perf_counter
 
@@ -7,30 +7,35 @@ import numpy as np
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.policy import frozen
 from swiftroll.engine.runs.champion import in_teams
-from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities.views import BlindingView
 
 COURSES = 8
 
 
 class Blinding:
-    def __init__(self, playback: Playback, row: int, inputs: frozenset[int]) -> None:
+    def __init__(self, episode: Episode, row: int, name: str, inputs: frozenset[int]) -> None:
+        """Tests the player in this row of `episode`, with these `inputs` taken away."""
         self.inputs = inputs
-        self.player = playback.focus
-        setup = playback.episode.setup.for_exam()
-        policy = in_teams(setup, frozen(playback.visible.policy).select(np.array([row])))
+        self._name = name
+        setup = episode.setup.for_exam()
+        policy = in_teams(setup, frozen(episode.policy).select(np.array([row])))
         self._seeing = Episode(setup, policy, range(COURSES))
         self._blind = Episode(setup, policy, range(COURSES), blind=sorted(inputs))
 
     def work(self, deadline: float) -> None:
         for episode in (self._blind, self._seeing):
+            fast = fast_path.is_ready(episode.setup, episode.policy, blind=episode is self._blind)
             while episode.living:
-                episode.advance(seconds=deadline - perf_counter())
+                if fast:
+                    episode.advance(seconds=deadline - perf_counter())
+                else:
+                    episode.step()
                 if perf_counter() > deadline:
                     return
 
-    @property
-    def scores(self) -> tuple[float, float] | None:
-        """The mean with every sense, and the mean when blinded, once both are known."""
-        if self._seeing.living or self._blind.living:
-            return None
-        return float(self._seeing.scores.mean()), float(self._blind.scores.mean())
+    def view(self) -> BlindingView:
+        scores = None
+        if self._seeing.over and self._blind.over:
+            scores = float(self._seeing.scores.mean()), float(self._blind.scores.mean())
+        return BlindingView(self.inputs, self._name, COURSES, scores)

@@ -1,13 +1,19 @@
 """An episode as the window presents it: which course is on stage, and who is followed."""
 
+from functools import partial
+from types import SimpleNamespace
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Bools
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing.episode import Episode
+from swiftroll.engine.policy import Turn, explanation, frozen
 from swiftroll.engine.scene import Point, View
 from swiftroll.ui.activities.rewind import RewindBuffer
+from swiftroll.ui.activities.views import BrainView
 
 
 class Playback:
@@ -21,7 +27,11 @@ class Playback:
         commands: list[tuple[int, int, Command]] | None = None,
         human: int | None = None,
     ) -> None:
+        """`colours` and `veterans` have a row per player. `human` is the one a person steers."""
+        self.identity = object()
         self.episode = episode
+        self.population = episode.policy
+        """Every player's policy. The episode drops those who are out."""
         self.colours = colours
         self.veterans = veterans
         self.commands = [] if commands is None else commands
@@ -32,9 +42,9 @@ class Playback:
         """The focus was chosen by a click. Otherwise it is the leader."""
         self.age = 0.0
         """Seconds on stage."""
-        self.rewind = (
-            RewindBuffer(episode, self.commands) if episode.setup.traits.copyable else None
-        )
+        self.rewind: RewindBuffer | None = None
+        if episode.setup.traits.copyable:
+            self.rewind = RewindBuffer(episode, self.commands, steered=human is not None)
         self.scrubbed: Episode | None = None
 
     @property
@@ -65,6 +75,11 @@ class Playback:
         strength = episode.alive.sum(axis=1) * episode.alive[:, self.course]
         self.focus, self.followed = int(episode.players[strength.argmax()]), False
 
+    def record(self) -> None:
+        """Call whenever the episode has played one frame or more."""
+        if self.rewind:
+            self.rewind.record()
+
     def scrub_to(self, frame: int) -> None:
         if self.rewind:
             frame = max(frame, self.rewind.first_frame)
@@ -73,7 +88,23 @@ class Playback:
             elif frame != self.visible.frame:
                 self.scrubbed = self.rewind.at(frame)
 
-    def view(self, pointer: Point | None = None) -> View:
+    def brain(self) -> BrainView | None:
+        """None if the player in focus has been dropped."""
+        episode, row = self.visible, self.visible.row_of(self.focus)
+        if row is None:
+            return None
+        policy, observation = episode.policy, episode.observations[:, row, self.course].copy()
+        seeds = [episode.seeds[self.course]]
+        turn = cast(Turn, SimpleNamespace(frame=episode.frame, seeds=seeds, deciding=None))
+
+        def choose() -> int:
+            alone = frozen(policy).select(np.array([row]))
+            return int(alone.act(observation[:, None, None], turn)[0, 0])
+
+        return BrainView(observation, partial(explanation, policy, row, observation), choose)
+
+    def crowd(self, pointer: Point | None = None) -> View:
+        """Who is where in the visible game, as a scene wants it."""
         episode = self.visible
         row = episode.row_of(self.focus)
         return View(

@@ -8,57 +8,59 @@ import numpy as np
 
 from swiftroll.engine.figures import figure
 from swiftroll.engine.playing.episode import Episode
-from swiftroll.engine.policy import Policy, frozen
+from swiftroll.engine.policy import frozen
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.scene import YELLOW
 from swiftroll.store import bests
-from swiftroll.ui.activities import watching
-from swiftroll.ui.activities.base import Activity, Banner, Context
+from swiftroll.ui.activities import fast_path, watching
+from swiftroll.ui.activities.base import Activity
+from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.activities.views import Banner
 
 COUNTDOWN_SECONDS = 2.1
 MAX_GHOSTS = 250
 AGAIN = ("Enter: go again", "M: stop playing")
 
 
-def among_ghosts(source: Playback, population: Policy) -> Callable[[], Playback]:
-    """Deals the course on stage from its start, with the person beside the population."""
-    rows = np.append(np.arange(min(len(population), MAX_GHOSTS)), 0)
-    policy = frozen(population).select(rows)
+def among_ghosts(source: Playback) -> Callable[[], Playback]:
+    """Sets up the course on stage from its start, with the person beside the population."""
+    rows = np.append(np.arange(min(len(source.population), MAX_GHOSTS)), 0)
+    policy = frozen(source.population).select(rows)
     seed = source.episode.seeds[source.course]
 
-    def deal() -> Playback:
+    def new_go() -> Playback:
         episode = Episode(source.episode.setup, policy, [seed])
         return Playback(episode, source.colours[rows], source.veterans[rows], human=len(rows) - 1)
 
-    return deal
+    return new_go
 
 
 def takeover(source: Playback) -> Callable[[], Playback]:
-    """Deals the present moment again and again, with the person in the focus's place."""
+    """Sets up the present moment, with the person in the focus's place."""
     moment, player, course = source.visible.copy(), source.focus, source.course
 
-    def deal() -> Playback:
+    def new_go() -> Playback:
         playback = Playback(moment.copy(), source.colours, source.veterans, human=player)
         playback.course = course
         return playback
 
-    return deal
+    return new_go
 
 
 class Playing(Activity):
-    """`deal` makes the show afresh for each go."""
+    """`new_go` sets the game up afresh for each go."""
 
-    def __init__(self, context: Context, deal: Callable[[], Playback]) -> None:
-        super().__init__(context, deal())
-        self.deal = deal
+    def __init__(self, context: Context, new_go: Callable[[], Playback]) -> None:
+        super().__init__(context, new_go())
+        self.new_go = new_go
         self.manual = True
         self._result: Banner | None = None
         self._ranked = not self.playback.episode.frame
         """Only a go from the start can be a personal best."""
 
     def again(self) -> None:
-        self.playback, self._result = self.deal(), None
+        self.playback, self._result = self.new_go(), None
 
     @property
     def person_playing(self) -> bool:
@@ -66,13 +68,8 @@ class Playing(Activity):
 
     @property
     def speed(self) -> float:
-        return (
-            0
-            if self.context.speed_control.paused
-            or self.playback.age < COUNTDOWN_SECONDS
-            or self.out
-            else 1
-        )
+        waiting = self.playback.age < COUNTDOWN_SECONDS or self.out
+        return 0 if waiting or self.context.speed_control.paused else 1
 
     @property
     def out(self) -> bool:
@@ -111,9 +108,8 @@ class Playing(Activity):
         return float(self.playback.episode.scores[self.playback.human, self.playback.course])
 
     def result(self) -> Banner:
-        others = np.delete(
-            self.playback.episode.scores[:, self.playback.course], self.playback.focus
-        )
+        playback = self.playback
+        others = np.delete(playback.episode.scores[:, playback.course], playback.focus)
         beaten = f"You outlasted {(others < self.score).sum():,} of {len(others):,}"
         return Banner(f"You: {figure(self.score)}", (beaten, *self.best(self.score), *AGAIN))
 
@@ -132,23 +128,29 @@ class Playing(Activity):
 class Race(Playing):
     """Beside the champion's ghost, or against its team where the person is the opponent."""
 
+    racing = True
+
     def __init__(
         self, context: Context, champion: Champion, course: int, *, opponent: bool
     ) -> None:
-        def deal() -> Playback:
+        def new_go() -> Playback:
             if opponent:
                 return watching.playback_of(champion, course)
             episode = Episode(champion.setup, champion.policy.select(np.zeros(2, int)), [course])
             colours = np.array([champion.colour, YELLOW], np.uint8)
             return Playback(episode, colours, np.zeros(2, bool), human=1)
 
-        super().__init__(context, deal)
+        super().__init__(context, new_go)
         self._rival = champion.episode([course])
         """The champion's own play, run ahead on the side so that its score is ready."""
 
     def spare_time(self, deadline: float) -> None:
-        while self._rival.living and not self.scene.opponent:
-            self._rival.step()
+        rival = self._rival
+        while rival.living and not self.scene.opponent:
+            if fast_path.is_ready(rival.setup, rival.policy):
+                rival.advance(seconds=deadline - perf_counter())
+            else:
+                rival.step()
             if perf_counter() > deadline:
                 break
 
@@ -158,7 +160,7 @@ class Race(Playing):
     def result(self) -> Banner:
         if self.scene.opponent:
             theirs, unit = watching.score_of(self.playback), self.playback.episode.setup.kind.unit
-            verdict = self.scene.verdict(self.playback.episode.game, self.playback.view())
+            verdict = self.scene.verdict(self.playback.episode.game, self.playback.crowd())
             held = f"You held the champion to {figure(theirs)} {unit}"
             return Banner(verdict or "Finished", (held, *self.best(theirs, min), *AGAIN))
         yours, theirs = self.score, float(self._rival.scores[0, 0])

@@ -2,21 +2,28 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
 
 from swiftroll.engine.game import Command
+from swiftroll.engine.playing.workers import cores
+from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.run import Run
-from swiftroll.engine.trainer import colours_of, veterans_of
+from swiftroll.engine.trainer import Ancestry, ancestry_of, colours_of, families_of, veterans_of
 from swiftroll.store.archive import Archive, differs_from_record
-from swiftroll.ui.activities.base import Activity, Banner, Context, new_scene
+from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities.base import Activity, new_scene
+from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.activities.views import Banner, LineageView, PopulationView, Tile
 
 VERDICT_SECONDS = 2.5
-JUDGING_SHARE = 0.85
+VALIDATION_SHARE = 0.85
 """Of the time at full speed. The rest keeps the stage moving."""
 
 
-def _playback_of(run: Run) -> Playback:
+def _begin_generation(run: Run) -> Playback:
     episode = run.begin().episode
     return Playback(
         episode, colours_of(run.trainer), veterans_of(run.trainer), run.training.commands
@@ -26,9 +33,15 @@ def _playback_of(run: Run) -> Playback:
 class Training(Activity):
     def __init__(self, context: Context, run: Run, generation: int = 0) -> None:
         """Hurries to `generation`, which is by default the first that is not on the record."""
-        super().__init__(context, _playback_of(run))
+        run.cores = Cores(cores())
+        super().__init__(context, _begin_generation(run))
         self.run = run
         self.generation = run.generation
+        """The one on stage."""
+        self.is_last = False
+        """No new generation is to begin after this one."""
+        self._families = families_of(run.trainer)
+        self._ancestry: tuple[int, Ancestry | None] = (-1, None)
         self._hurry_from = run.generation
         self._hurry_to = generation or len(run.record) + 1
         self._ended_at: float | None = None
@@ -37,12 +50,24 @@ class Training(Activity):
     def hurrying(self) -> bool:
         return self.generation < self._hurry_to
 
+    @property
+    def champion(self) -> Champion | None:
+        return self.run.champion
+
+    @property
+    def has_stopped(self) -> bool:
+        """Its last generation is over and validated."""
+        return self.run.generation != self.generation and not self.run.validating
+
     def skip(self) -> None:
         if not self.hurrying:
             self._hurry_from, self._hurry_to = self.generation, self.generation + 1
 
     def play_frame(self) -> None:
         self.run.play_frame()
+
+    def play_unwatched(self, frames: int, seconds: float) -> None:
+        self.run.play(frames, seconds)
 
     def command(self, command: Command) -> None:
         if not self.run.replaying:
@@ -51,30 +76,39 @@ class Training(Activity):
     def advance(self, seconds: float, deadline: float) -> None:
         if self.speed == math.inf:
             now = perf_counter()
-            self.spare_time(now + JUDGING_SHARE * (deadline - now))
+            self.spare_time(now + VALIDATION_SHARE * (deadline - now))
         super().advance(seconds, deadline)
 
     def spare_time(self, deadline: float) -> None:
-        while self.run.validating:
-            self.run.validate(deadline - perf_counter())
-            if perf_counter() > deadline:
-                break
+        # Asking starts the compiler, so both are asked for long before they are needed.
+        config, policy = self.run.config, self.playback.episode.policy
+        ready = [fast_path.is_ready(setup, policy) for setup in (config.setup, config.exam)]
+        if all(ready):
+            while self.run.validating:
+                self.run.validate(deadline - perf_counter())
+                if perf_counter() > deadline:
+                    break
 
     def wrap_up(self) -> bool:
+        run = self.run
         if self._ended_at is None:
             self._ended_at = self.playback.age
         held = self.playback.age - self._ended_at
         leisurely = not self.hurrying and self.context.speed_control.speed in ("1×", "Auto")
         if leisurely and held < VERDICT_SECONDS and super().banner():
             return False
-        self.run.play(seconds=0.002)
-        if self.run.generation != self.generation:
+        if run.generation == self.generation:
+            run.play(seconds=0.002)
+        if run.generation != self.generation:
+            if self.is_last and not run.replaying:
+                return False
             self._open_generation()
         return True
 
     def _open_generation(self) -> None:
-        last, self.playback = self.playback, _playback_of(self.run)
+        last, self.playback = self.playback, _begin_generation(self.run)
         self.generation, self._ended_at = self.run.generation, None
+        self._families, self._ancestry = families_of(self.run.trainer), (-1, None)
         if self.playback.episode.setup != last.episode.setup:
             self.scene = new_scene(self.playback.episode.setup)
             self.manual = None
@@ -88,17 +122,50 @@ class Training(Activity):
         done = sum(steps[: self.generation - self._hurry_from]) + self.playback.episode.steps
         return Banner(f"Replaying to generation {self._hurry_to:,}", (), min(done / sum(steps), 1))
 
+    def population_view(self) -> PopulationView:
+        run = self.run
+        return PopulationView(
+            counters=[Tile(("Generation",), f"{self.generation:,}")],
+            champion_score=run.champion.score if run.champion else None,
+            next_label="Next gen",
+            trainer=run.trainer.title or run.config.general.trainer,
+            lineage=self._lineage() if self._families else None,
+        )
+
+    def _lineage(self) -> LineageView:
+        run, playback, player = self.run, self.playback, self.playback.focus
+        # Once a generation is over, the trainer speaks of the next.
+        if self._ancestry[0] != player and run.generation == self.generation:
+            self._ancestry = player, ancestry_of(run.trainer, player)
+        return LineageView(
+            identity=playback.identity,
+            families=self._families,
+            family_word=getattr(run.trainer, "family_word", "line of descent"),
+            history=run.history,
+            player_name=self.scene.player_name(player),
+            colour=tuple(playback.colours[player].tolist()),
+            veteran=bool(playback.veterans[player]),
+            ancestry=self._ancestry[1],
+        )
+
 
 class Past(Training):
     """Replays from the nearest checkpoint, and checks each generation against the record."""
 
     def __init__(
-        self, context: Context, archive: Archive, generation: int, caught_up: Callable[[], None]
+        self,
+        context: Context,
+        archive: Archive,
+        generation: int,
+        replayed: Callable[[int], None],
     ) -> None:
+        """`replayed` hears the number of each generation that has been played again."""
         super().__init__(context, archive.rewind(generation - 1), generation)
         self.target = generation
         self.differs = False
-        self._caught_up = caught_up
+        champion, code = self.run.champion, self.run.config.setup.code
+        self._other_code = bool(champion and champion.code not in ("", code))
+        self._replayed = replayed
         self.run.on_generation = self._check
 
     @property
@@ -109,13 +176,21 @@ class Past(Training):
     def person_playing(self) -> bool:
         return False
 
+    def population_view(self) -> PopulationView:
+        counter = Tile(("Generation, as it was", "Replay"), f"{self.generation:,}")
+        return replace(super().population_view(), counters=[counter], rewound_to=self.watched)
+
     def _check(self) -> None:
         done = len(self.run.history)
         if differs_from_record(self.run) and not self.differs:
             self.differs = True
+            cause = (
+                "The game's code has changed since."
+                if self._other_code
+                else "Runs repeat exactly only with the same game's code, machine and install."
+            )
             self.context.messages.complain(
                 f"Generation {done} came out differently from its record, so this is not quite "
-                "what happened. Runs repeat exactly only on the same machine and install."
+                f"what happened. {cause}"
             )
-        if done == len(self.run.record):
-            self._caught_up()
+        self._replayed(done)

@@ -5,8 +5,10 @@ import numpy as np
 from swiftroll.engine.figures import figure
 from swiftroll.engine.playing.courses import PUBLIC_COURSES
 from swiftroll.engine.runs.champion import Champion, team_scores
-from swiftroll.ui.activities.base import Activity, Banner, Context
+from swiftroll.ui.activities.base import Activity
+from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.activities.views import Banner, PopulationView, Tile
 
 
 def playback_of(champion: Champion, course: int) -> Playback:
@@ -36,6 +38,13 @@ class Watching(Activity):
 
     def play_frame(self) -> None:
         self.playback.episode.step()
+        self._report_end()
+
+    def play_unwatched(self, frames: int, seconds: float) -> None:
+        super().play_unwatched(frames, seconds)
+        self._report_end()
+
+    def _report_end(self) -> None:
         if self.finished:
             print(report(self.playback), flush=True)
 
@@ -48,3 +57,10 @@ class Watching(Activity):
         verdict = super().banner()
         lines = (report(self.playback), "N: the next course", "R: this one again")
         return Banner(verdict.headline if verdict else "Finished", lines)
+
+    def population_view(self) -> PopulationView:
+        counters = [
+            Tile(("Course",), f"{self.course:,}"),
+            Tile(("From generation", "Generation"), f"{self.champion.generation:,}"),
+        ]
+        return PopulationView(counters, self.champion.score, "Next course")

@@ -100,7 +100,7 @@ def record_champion(champion: Champion, course: int, path: Path) -> Playback:
     gif = Gif(path, surface.size)
     while episode.living and (time := episode.frame / episode.game.tick_rate) < MAX_SECONDS:
         if gif.due(time):
-            draw_scene(surface, scene, episode.game, playback.view())
+            draw_scene(surface, scene, episode.game, playback.crowd())
             gif.add(surface, time)
             gif.wait()
         episode.step()

@@ -5,6 +5,7 @@ import sys
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pygame
 
@@ -20,6 +21,16 @@ US_LAYOUT = {
     pygame.KSCAN_SLASH: "/",
 }
 """By scancode, which is a key's position."""
+Action = Callable[[], object]
+
+
+class Shortcut(NamedTuple):
+    label: str
+    meaning: str
+    keys: dict[str, Action]
+    """By pygame's name for the key, after `ctrl+` or `shift+`, or by the sign typed."""
+    repeats: Callable[[], bool] = lambda: False
+    """Whether holding the key does it again and again."""
 
 
 def names_of(press: pygame.Event) -> list[str]:
@@ -51,7 +62,7 @@ class HeldKey:
     """pygame's own repeat is for all keys or none, and piles up presses during a slow frame."""
 
     scancode: int
-    action: Callable[[], object]
+    action: Action
     wait: float = REPEAT_AFTER
 
     def advance(self, seconds: float) -> None:

@@ -3,23 +3,27 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing.gui import Gui
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.workbench import Workbench
 
 
 class Part(ABC):
-    """Redrawn only when its `redraw_key` changes or the mouse moves over it."""
+    """It draws from a view, and acts by calling the workbench's methods.
+
+    It is redrawn only when its `redraw_key` changes or the mouse moves over it.
+    """
 
     def __init__(self, bench: Workbench) -> None:
         self.bench = bench
 
-    def redraw_key(self) -> object:
+    def redraw_key(self, view: WindowView) -> object:
         """All that the drawing depends on. By default, it changes in every frame."""
         return object()
 
     @abstractmethod
-    def draw(self, gui: Gui, box: Box) -> None: ...
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None: ...
 
 
 class Panel(Part):
@@ -27,13 +31,11 @@ class Panel(Part):
 
     title: ClassVar[str]
 
-    @property
-    def heading(self) -> str:
+    def heading(self, view: WindowView) -> str:
         return self.title
 
-    @property
-    def available(self) -> bool:
-        return self.bench.project is not None
+    def available(self, view: WindowView) -> bool:
+        return view.run is not None
 
     @abstractmethod
-    def caption(self, gui: Gui, box: Box) -> None: ...
+    def caption(self, gui: Gui, box: Box, view: WindowView) -> None: ...

@@ -3,10 +3,9 @@
 import numpy as np
 import pygame
 
-from swiftroll.engine.heredity import Family
-from swiftroll.engine.scene import BLUE, INK, ORANGE, Colour
-from swiftroll.engine.trainer import Ancestry, ancestry_of, families_of
-from swiftroll.ui.activities.training import Training
+from swiftroll.engine.scene import BLUE, INK, ORANGE
+from swiftroll.engine.trainer import Ancestry
+from swiftroll.ui.activities.views import LineageView, WindowView
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
@@ -18,55 +17,49 @@ MAX_COLUMNS = 60
 GENES_HEIGHT = 38
 
 
+def _lineage(view: WindowView) -> LineageView:
+    assert view.population.lineage
+    return view.population.lineage
+
+
 class Families(Panel):
     title = "Families"
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._now: tuple[object, list[Family]] = (None, [])
         self._picture: tuple[object, pygame.Surface] | None = None
 
-    @property
-    def _training(self) -> Training:
-        assert isinstance(self.bench.base, Training)
-        return self.bench.base
+    def available(self, view: WindowView) -> bool:
+        return view.population.lineage is not None
 
-    @property
-    def available(self) -> bool:
-        return isinstance(self.bench.base, Training) and bool(self._families_now())
+    def redraw_key(self, view: WindowView) -> object:
+        lineage = _lineage(view)
+        return lineage.identity, lineage.player_name, len(lineage.history)
 
-    def _families_now(self) -> list[Family]:
-        if self._now[0] is not self._training.playback:
-            self._now = self._training.playback, families_of(self._training.run.trainer)
-        return self._now[1]
-
-    def redraw_key(self) -> object:
-        training = self._training
-        return training.playback, training.playback.focus, len(training.run.history)
-
-    def caption(self, gui: Gui, box: Box) -> None:
-        word = getattr(self._training.run.trainer, "family_word", "line of descent")
+    def caption(self, gui: Gui, box: Box, view: WindowView) -> None:
+        word = _lineage(view).family_word
         text = gui.first_that_fits(box.width, f"share of each {word}", f"by {word}")
         gui.fitted(text, box.x, box.centre[1], box.width)
 
-    def draw(self, gui: Gui, box: Box) -> None:
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
+        lineage = _lineage(view)
         area = box.inset(0, 0, 0, GENES_HEIGHT)
         pixels = gui.pixels(*area)
-        key = self._training.playback, len(self._training.run.history), pixels.size
+        key = lineage.identity, len(lineage.history), pixels.size
         if not self._picture or self._picture[0] != key:
-            self._picture = key, self._shares(pixels.size)
+            self._picture = key, self._shares(lineage, pixels.size)
         gui.surface.blit(self._picture[1], pixels)
         tip = "Time runs to the right. A family that takes over is split into its branches."
         gui.hotspots.append(Hotspot("families", area, tip))
-        self._genes(gui, Box(box.x, area.bottom + 6, box.width, GENES_HEIGHT - 6))
+        self._genes(gui, Box(box.x, area.bottom + 6, box.width, GENES_HEIGHT - 6), lineage)
 
-    def _shares(self, size: tuple[int, int]) -> pygame.Surface:
-        run = self._training.run
-        count = min(len(run.history), MAX_COLUMNS)
-        rows = [run.history[i] for i in np.linspace(0, len(run.history) - 1, count).astype(int)]
+    def _shares(self, lineage: LineageView, size: tuple[int, int]) -> pygame.Surface:
+        history = lineage.history
+        count = min(len(history), MAX_COLUMNS)
+        rows = [history[i] for i in np.linspace(0, len(history) - 1, count).astype(int)]
         # A generation in which everyone is a family of one has nothing to tell.
         columns = [row.families for row in rows if any(family.size > 1 for family in row.families)]
-        columns += [self._families_now()] * (1 if columns else 2)
+        columns += [list(lineage.families)] * (1 if columns else 2)
         colours = {family.number: family.colour for column in columns for family in column}
         order = {number: place for place, number in enumerate(sorted(colours))}
         shares = np.zeros((len(order) + 1, len(columns)))
@@ -90,18 +83,13 @@ class Families(Panel):
             pygame.draw.aalines(picture, theme.PANEL, False, lower)
         return picture
 
-    def _genes(self, gui: Gui, box: Box) -> None:
-        training = self._training
-        player = training.playback.focus
-        ancestry = ancestry_of(training.run.trainer, player)
-        name = training.scene.player_name(player)
+    def _genes(self, gui: Gui, box: Box, lineage: LineageView) -> None:
+        ancestry, name = lineage.ancestry, lineage.player_name
         words, strip = box._replace(height=16), box.inset(0, 20, 0, 0)
         if ancestry is None:
-            kept = training.playback.veterans[player]
-            about = "was kept unchanged" if kept else "has no parents on record"
+            about = "was kept unchanged" if lineage.veteran else "has no parents on record"
             gui.fitted(f"{name} {about}", box.x, words.centre[1], box.width)
-            own: Colour = tuple(training.playback.colours[player].tolist())
-            gui.rect(*strip, theme.mix(own, theme.PANEL, 0.35), radius=2)
+            gui.rect(*strip, theme.mix(lineage.colour, theme.PANEL, 0.35), radius=2)
             return
         parents = [
             (f"parent {parent + 1}", colour)

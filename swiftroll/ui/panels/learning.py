@@ -1,5 +1,7 @@
 """The learning chart: scores by generation, with a mark at every edit."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from swiftroll.config.writer import describe
@@ -7,8 +9,7 @@ from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
 from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
-from swiftroll.store.record import Origin
-from swiftroll.ui.activities.training import Past
+from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
@@ -24,36 +25,28 @@ class Learning(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._rows: list[Generation] = []
+        self._rows: Sequence[Generation] = []
         self._table: Floats = np.empty((0, len(SERIES)))
         self._edits: list[int] = []
 
-    @property
-    def _origin(self) -> Origin | None:
-        assert self.bench.project
-        return self.bench.project.saved.archive.record.header.origin
-
-    def redraw_key(self) -> object:
-        project, base = self.bench.project, self.bench.base
-        assert project
-        watched = base.watched if isinstance(base, Past) else None
-        return project, len(project.saved.archive.record.rows), watched, self._coming_edit()
-
-    def _coming_edit(self) -> int | None:
-        """The generation of an edit that is not on the record yet."""
-        assert self.bench.project
-        run = self.bench.project.saved.run
+    def redraw_key(self, view: WindowView) -> object:
+        run = view.run
+        assert run
         return (
-            run.generation + 1 if run.pending else run.generation if run.training.edited else None
+            run.identity,
+            len(run.record),
+            view.population.rewound_to,
+            run.coming_edit,
+            view.stage.ceiling,
         )
 
-    def caption(self, gui: Gui, box: Box) -> None:
+    def caption(self, gui: Gui, box: Box, view: WindowView) -> None:
         entries = list(SERIES.items())
-        entries += [("original", PURPLE)] if self._origin else []
-        entries += [("ceiling", GREEN)] if self.bench.base.playback.episode.setup.ceiling else []
+        entries += [("original", PURPLE)] if view.run and view.run.original is not None else []
+        entries += [("ceiling", GREEN)] if view.stage.ceiling else []
         legend(gui, box, entries)
 
-    def _catch_up(self, rows: list[Generation]) -> None:
+    def _catch_up(self, rows: Sequence[Generation]) -> None:
         """Only new generations are read, so that a long run draws as fast as a short one."""
         if rows is not self._rows:
             self._rows, self._table, self._edits = rows, self._table[:0], []
@@ -62,20 +55,20 @@ class Learning(Panel):
             self._table = np.concatenate([self._table, numbers])
             self._edits += [row.generation for row in fresh if row.edit]
 
-    def draw(self, gui: Gui, box: Box) -> None:
-        assert self.bench.project
-        self._catch_up(self.bench.project.saved.archive.record.rows)
-        table, ceiling = self._table, self.bench.base.playback.episode.setup.ceiling
-        original = np.array(self._origin.unseen if self._origin else [])
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
+        assert view.run
+        self._catch_up(view.run.record)
+        table, ceiling = self._table, view.stage.ceiling
+        original = np.array(view.run.original or [])
         everything = np.concatenate([table.ravel(), original, [0, ceiling or 0]])
-        coming = self._coming_edit()
+        coming = view.run.coming_edit
         last = max(len(table), len(original), coming or 0)
         chart = Chart(gui, box, last, everything.min(), everything.max(), "generation")
         for generation in {*self._edits[-200:], *([coming] if coming else [])}:
             chart.marker(generation, theme.mix(theme.PANEL, ORANGE, 0.5))
             gui.arrow(chart.x(generation), chart.area.y, 1, ORANGE)
-        if isinstance(self.bench.base, Past):
-            chart.marker(self.bench.base.watched, INK)
+        if rewound_to := view.population.rewound_to:
+            chart.marker(rewound_to, INK)
         if ceiling:
             chart.dashes(ceiling, GREEN)
         chart.line(original, PURPLE)

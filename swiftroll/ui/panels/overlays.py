@@ -6,7 +6,7 @@ from functools import partial
 
 from swiftroll.engine.scene import BLUE, INK, RED, Point
 from swiftroll.ui.activities.messages import Messages
-from swiftroll.ui.controls.shortcuts import Shortcut
+from swiftroll.ui.controls.keys import Shortcut
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box

@@ -6,6 +6,7 @@ from functools import partial
 import pygame
 
 from swiftroll.engine.scene import INK, MUTED, Point
+from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing import surfaces, theme
 from swiftroll.ui.drawing.gui import TITLE, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box, Layout, arrange, scale_for
@@ -53,26 +54,27 @@ class Page:
     def _front_of(self, names: tuple[str, ...]) -> str:
         return next((name for name in self._front if name in names), names[0])
 
-    def draw(self, size: tuple[int, int], aspect: float, mouse: Point | None) -> None:
+    def draw(self, size: tuple[int, int], view: WindowView, mouse: Point | None) -> None:
         scale = scale_for(size, self.large_text)
         if (size, scale) != (self.surface.size, self.scale):
             self.surface, self.scale, self._layout = pygame.Surface(size, depth=32), scale, None
             surfaces.forget()
-        available = [name for name, panel in self.panels.items() if panel.available]
-        layout = arrange(self.box.width, self.box.height, aspect, available)
+        available = [name for name, panel in self.panels.items() if panel.available(view)]
+        width, height = view.stage.scene.size
+        layout = arrange(self.box.width, self.box.height, width / height, available)
         if layout != self._layout:
             self._layout, self.drawn = layout, {}
             self.surface.fill(theme.PAGE)
         for name, part in self.parts.items():
             box = getattr(layout, name)
-            if gui := self._gui_if_stale(name, box, part.redraw_key(), mouse):
-                part.draw(gui, box)
+            if gui := self._gui_if_stale(name, box, part.redraw_key(view), mouse):
+                part.draw(gui, box, view)
         for box, names in layout.slots:
             front = self._front_of(names)
             if gui := self._gui_if_stale(
-                names, box, (front, self.panels[front].redraw_key()), mouse
+                names, box, (front, self.panels[front].redraw_key(view)), mouse
             ):
-                self._card(gui, box, names, front)
+                self._card(gui, box, names, front, view)
         self.surface.set_clip(None)
 
     def _gui_if_stale(
@@ -88,11 +90,13 @@ class Page:
             self.surface.fill(theme.PAGE)
         return gui
 
-    def _card(self, gui: Gui, box: Box, names: tuple[str, ...], front: str) -> None:
+    def _card(
+        self, gui: Gui, box: Box, names: tuple[str, ...], front: str, view: WindowView
+    ) -> None:
         gui.card(box)
         x, y = box.x + PADDING, box.y + 20
         for name in names:
-            heading = self.panels[name].heading
+            heading = self.panels[name].heading(view)
             tab = Box(x, y - 12, gui.width_of(heading, TITLE, True), 26)
             gui.text(heading, x, y, TITLE, INK if name == front else MUTED, bold=name == front)
             if len(names) > 1:
@@ -102,5 +106,5 @@ class Page:
                 gui.hotspots.append(Hotspot(heading, tab, "Switch panel (Tab)", show))
             x = tab.right + 14
         panel = self.panels[front]
-        panel.caption(gui, Box(x, y - 11, box.right - PADDING - x, 24))
-        panel.draw(gui, box.inset(PADDING, HEADER, PADDING, 10))
+        panel.caption(gui, Box(x, y - 11, box.right - PADDING - x, 24), view)
+        panel.draw(gui, box.inset(PADDING, HEADER, PADDING, 10), view)

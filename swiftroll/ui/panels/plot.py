@@ -3,7 +3,7 @@
 import numpy as np
 
 from swiftroll.engine.figures import figure
-from swiftroll.engine.scene import Plot
+from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Panel
@@ -11,30 +11,22 @@ from swiftroll.ui.panels.chart import Chart, legend
 
 
 class GamePlot(Panel):
-    plot: Plot | None = None
+    def heading(self, view: WindowView) -> str:
+        return view.stage.plot.title if view.stage.plot else ""
 
-    def refresh(self) -> None:
-        activity = self.bench.activity
-        self.plot = activity.scene.plot(activity.playback.visible.game, activity.playback.view())
+    def available(self, view: WindowView) -> bool:
+        return view.stage.plot is not None
 
-    @property
-    def heading(self) -> str:
-        return self.plot.title if self.plot else ""
+    def redraw_key(self, view: WindowView) -> object:
+        curves = view.stage.plot.curves if view.stage.plot else ()
+        return view.stage.identity, [(curve.name, len(curve.values)) for curve in curves]
 
-    @property
-    def available(self) -> bool:
-        return self.plot is not None
-
-    def redraw_key(self) -> object:
-        curves = self.plot.curves if self.plot else ()
-        return self.bench.activity.playback, [(curve.name, len(curve.values)) for curve in curves]
-
-    def caption(self, gui: Gui, box: Box) -> None:
+    def caption(self, gui: Gui, box: Box, view: WindowView) -> None:
         pass
 
-    def draw(self, gui: Gui, box: Box) -> None:
-        assert self.plot
-        plot = self.plot
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
+        plot = view.stage.plot
+        assert plot
         legend(gui, box._replace(height=12), [(curve.name, curve.colour) for curve in plot.curves])
         last = max((len(curve.values) for curve in plot.curves), default=0)
         room = box.inset(0, 14, 0, 0)

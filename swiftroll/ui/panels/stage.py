@@ -3,8 +3,7 @@
 import math
 
 from swiftroll.engine.scene import BACKDROP, BLUE, INK, Point
-from swiftroll.ui.activities.base import Banner
-from swiftroll.ui.activities.playback import Playback
+from swiftroll.ui.activities.views import Banner, WindowView
 from swiftroll.ui.canvas import draw_scene
 from swiftroll.ui.drawing import surfaces, theme
 from swiftroll.ui.drawing.gui import TEXT, Gui, Hotspot
@@ -23,27 +22,23 @@ class Stage(Part):
         """The part of the stage that the scene fills."""
         self.targets: list[tuple[int, float, float]] = []
         """Each player drawn, and where in the scene."""
-        self._drawn: Playback | None = None
+        self._drawn: object = None
+        self._zoom = 1.0
 
-    def draw(self, gui: Gui, box: Box) -> None:
-        activity = self.bench.activity
-        playback, (width, height) = activity.playback, activity.scene.size
-        zoom = min(box.width / width, box.height / height)
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
+        stage, (width, height) = view.stage, view.stage.scene.size
+        self._zoom = zoom = min(box.width / width, box.height / height)
         x, y = box.centre
         self.field = Box(x - width * zoom / 2, y - height * zoom / 2, width * zoom, height * zoom)
         if max(box.width - self.field.width, box.height - self.field.height) > 0.1:
             gui.rect(*box, BACKDROP)
         place = gui.pixels(*self.field).clip(gui.surface.get_rect())
-        view = playback.view(
-            self.bench.context.player_input.pointer if activity.person_playing else None
-        )
-        canvas = draw_scene(
-            gui.surface.subsurface(place), activity.scene, playback.visible.game, view
-        )
-        players = playback.visible.players.tolist()
-        self.targets, self._drawn = [(players[row], x, y) for row, x, y in canvas.targets], playback
+        canvas = draw_scene(gui.surface.subsurface(place), stage.scene, stage.game, stage.crowd)
+        players = stage.players.tolist()
+        self.targets = [(players[row], x, y) for row, x, y in canvas.targets]
+        self._drawn = stage.identity
         gui.hotspots.append(Hotspot("stage", box, drag=self._press))
-        if banner := activity.banner():
+        if banner := stage.banner:
             covered = gui.pixels(*_banner(gui, box, banner))
             canvas.written = [
                 w for w in canvas.written if not w[1].move(place.topleft).colliderect(covered)
@@ -52,26 +47,20 @@ class Stage(Part):
         _round_off(gui, box)
 
     def to_scene(self, mouse: Point) -> Point:
-        zoom = self.bench.activity.scene.size[0] / self.field.width
-        return (mouse[0] - self.field.x) * zoom, (mouse[1] - self.field.y) * zoom
+        return (mouse[0] - self.field.x) / self._zoom, (mouse[1] - self.field.y) / self._zoom
 
     def _press(self, mouse: Point, done: bool) -> None:
-        activity, player_input = self.bench.activity, self.bench.context.player_input
-        if done or player_input.button_held:
-            player_input.button_held = not done
-        elif activity.person_playing and not self.bench.speed_control.paused:
-            player_input.click()
-        else:
+        if not self.bench.press_stage(down=not done):
             self.follow_at(mouse)
 
     def follow_at(self, mouse: Point) -> None:
-        activity = self.bench.activity
-        if self.targets and activity.playback is self._drawn and activity.playback.human is None:
+        stage = self.bench.view().stage
+        if self.targets and stage.identity is self._drawn and not stage.has_person:
             point = self.to_scene(mouse)
             # Reversed, so that among players in one spot the one drawn on top is chosen.
             player, x, y = min(self.targets[::-1], key=lambda target: math.dist(target[1:], point))
-            if math.dist((x, y), point) <= REACH * activity.scene.size[0] / self.field.width:
-                activity.playback.follow(player)
+            if math.dist((x, y), point) <= REACH / self._zoom:
+                self.bench.follow(player)
 
 
 def _banner(gui: Gui, stage: Box, banner: Banner) -> Box:

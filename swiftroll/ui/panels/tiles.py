@@ -4,56 +4,36 @@ import numpy as np
 
 from swiftroll.engine.figures import figure
 from swiftroll.engine.scene import INK
-from swiftroll.ui.activities.playback import Playback
-from swiftroll.ui.activities.training import Past, Training
+from swiftroll.ui.activities.views import StageView, Tile, WindowView
 from swiftroll.ui.drawing.gui import Gui
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Part
 
-Tile = tuple[tuple[str, ...], str]
-"""Labels from the longest to the shortest, and the value."""
 
-
-def _alive(playback: Playback) -> Tile:
-    alive, everyone = (
-        np.count_nonzero(playback.visible.alive[:, playback.course]),
-        len(playback.colours),
-    )
-    if playback.human is not None:
-        return ("Ghosts alive", "Ghosts"), f"{alive - playback.focus_alive:,} / {everyone - 1:,}"
-    course, courses = playback.course + 1, len(playback.episode.seeds)
-    labels = f"Alive on course {course} of {courses}", f"Alive, course {course}", "Alive"
-    return labels, f"{alive:,} / {everyone:,}"
+def _alive(stage: StageView) -> Tile:
+    alive, everyone = np.count_nonzero(stage.crowd.alive), stage.population
+    if stage.has_person:
+        return Tile(("Ghosts alive", "Ghosts"), f"{alive - stage.focus_alive:,} / {everyone - 1:,}")
+    course = stage.crowd.course + 1
+    labels = f"Alive on course {course} of {stage.courses}", f"Alive, course {course}", "Alive"
+    return Tile(labels, f"{alive:,} / {everyone:,}")
 
 
 class Tiles(Part):
-    def redraw_key(self) -> list[Tile]:
-        base, activity = self.bench.base, self.bench.activity
-        playback = activity.playback
-        own = activity.scene.tiles(playback.visible.game, playback.view())
-        tiles: list[Tile] = [((label,), value) for label, value in own[:3]]
-        labels: tuple[str, ...]
-        if isinstance(base, Training):
-            labels = (
-                ("Generation, as it was", "Replay") if isinstance(base, Past) else ("Generation",)
-            )
-            tiles.insert(0, (labels, f"{base.generation:,}"))
-            champion = base.run.champion
-            if not activity.scene.opponent:
-                tiles.insert(1, _alive(playback))
-        else:
-            champion = base.champion
-            tiles.insert(0, (("Course",), f"{base.course:,}"))
-            tiles.insert(1, (("From generation", "Generation"), f"{champion.generation:,}"))
+    def redraw_key(self, view: WindowView) -> list[Tile]:
+        stage, score = view.stage, view.population.champion_score
+        tiles = list(view.population.counters)
+        if view.run and not stage.scene.opponent:
+            tiles.append(_alive(stage))
         labels = ("Champion, on unseen courses", "Champion, unseen", "Champion")
-        tiles.append((labels, figure(champion.score) if champion else "–"))
-        if ceiling := playback.episode.setup.ceiling:
-            share = f"{int(100 * champion.score / ceiling)} %" if champion else "–"
-            tiles.append((("Of the best possible", "Of the best"), share))
+        tiles += [*stage.tiles, Tile(labels, "–" if score is None else figure(score))]
+        if stage.ceiling:
+            share = "–" if score is None else f"{int(100 * score / stage.ceiling)} %"
+            tiles.append(Tile(("Of the best possible", "Of the best"), share))
         return tiles[:4]
 
-    def draw(self, gui: Gui, box: Box) -> None:
-        tiles = self.redraw_key()
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
+        tiles = self.redraw_key(view)
         if box.height > 120 and len(tiles) > 2:
             upper, lower = box.rows(1, 1)
             boxes = upper.columns(1, 1) + lower.columns(*[1] * (len(tiles) - 2))

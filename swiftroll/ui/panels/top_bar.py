@@ -9,7 +9,7 @@ from swiftroll.engine.scene import INK, MUTED
 from swiftroll.errors import UserError
 from swiftroll.store.archive import recent_runs
 from swiftroll.store.record import peek
-from swiftroll.ui.activities.training import Training
+from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing.gui import SMALL, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Part
@@ -28,43 +28,42 @@ class TopBar(Part):
         self._show_keys = show_keys
         self._anchors: dict[str, Box] = {}
 
-    def redraw_key(self) -> object:
-        project = self.bench.project
-        return project, project and project.editor.source.path
+    def redraw_key(self, view: WindowView) -> object:
+        return view.stage.title, view.run and (view.run.identity, view.run.source.path)
 
     def open(self, name: str) -> None:
         lists = {"game": self._games, "preset": self._presets, "trainer": self._trainers}
-        items = lists.get(name, self._runs)()
+        items = lists.get(name, self._runs)(self.bench.view())
         self._open_menu(Menu(items, self._anchors.get(name, Box(10, 10, 0, 32))))
 
     def _start(self, name: str) -> None:
         self.bench.start(find(name))
 
-    def _games(self) -> list[Item]:
-        now = self.bench.base.playback.episode.setup.name
+    def _games(self, view: WindowView) -> list[Item]:
+        now = view.stage.game_name
         return [
             Item(registry.game(name).title or name, partial(self._start, name), current=name == now)
             for name in registry.playable_games()
         ]
 
-    def _presets(self) -> list[Item]:
-        now = self.bench.project.editor.source.name if self.bench.project else None
+    def _presets(self, view: WindowView) -> list[Item]:
+        now = view.run.source.name if view.run else None
         games = registry.playable_games()
         return [
             Item(name, partial(self._start, name), summary(path), name == now)
             for name, path in sorted(presets().items(), key=lambda pair: pair[0] not in games)
         ]
 
-    def _trainers(self) -> list[Item]:
-        now = self.bench.config.general.trainer if self.bench.config else None
+    def _trainers(self, view: WindowView) -> list[Item]:
+        now = view.run.config.general.trainer if view.run else None
         switch = self.bench.switch_trainer
         return [
             Item(registry.trainer(name).title or name, partial(switch, name), name, name == now)
             for name in registry.TRAINERS.names()
         ]
 
-    def _runs(self) -> list[Item]:
-        now = self.bench.project.saved.path.resolve() if self.bench.project else None
+    def _runs(self, view: WindowView) -> list[Item]:
+        now = view.run.folder.resolve() if view.run else None
         items = []
         for path in recent_runs(200):
             settings = peek(path)
@@ -76,8 +75,8 @@ class TopBar(Part):
             raise UserError("There are no runs in ./runs. Drop a run's folder here to open it.")
         return items
 
-    def draw(self, gui: Gui, box: Box) -> None:
-        base, project = self.bench.base, self.bench.project
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
+        run = view.run
         x, y = box.x, box.centre[1]
 
         def button(label: str, click: Callable[[], object], tip: str, *, on: bool = False) -> None:
@@ -94,11 +93,11 @@ class TopBar(Part):
 
         gui.text("swiftroll", x + 4, y, 19, INK, bold=True)
         x += 104
-        games = self._games()
+        games = self._games(view)
         if len(games) <= MAX_GAME_BUTTONS and box.width >= 700 + 100 * len(games) - 6:
             self._anchors["game"] = Box(x, box.y, 0, box.height)
             for game in games:
-                stay = game.current and project is not None
+                stay = game.current and run is not None
                 button(
                     game.label,
                     (lambda: None) if stay else game.choose,
@@ -107,23 +106,19 @@ class TopBar(Part):
                 )
             x += 10
         else:
-            menu("game", base.playback.episode.setup.title, "Switch game (G)")
-        trainer = (
-            base.run.trainer.title or base.run.config.general.trainer
-            if isinstance(base, Training)
-            else "train"
-        )
+            menu("game", view.stage.title, "Switch game (G)")
+        trainer = view.population.trainer or "train"
         menu("trainer", trainer[:1].upper() + trainer[1:], "Start again with another trainer (T)")
         menu("preset", "Presets", "Lessons and other configs (L)")
         menu("run", "Runs", "Open an earlier run (O)")
         keys = Box(box.right - 34, box.y, 34, box.height)
         gui.button(keys, "?", self._show_keys, "All keys (?)")
-        if project:
-            label, seed = project.editor.source.label, project.saved.run.config.general.seed
+        if run:
+            label, seed = run.source.label, run.seed
             place = Box(x, box.y, keys.x - x - 10, box.height)
-            full = f"{label}  ·  seed {seed}  ·  saved in {project.saved.path}"
+            full = f"{label}  ·  seed {seed}  ·  saved in {run.folder}"
             text = gui.first_that_fits(place.width, full, f"{label}  ·  seed {seed}", label)
-            name = project.editor.source.path.name if project.editor.source.path else label
+            name = run.source.path.name if run.source.path else label
             text = text or gui.shorten(name, SMALL, place.width)
             gui.text(text, place.right, y, SMALL, MUTED, align="right")
             gui.hotspots.append(Hotspot("source", place, full.replace("  ·  ", "\n")))

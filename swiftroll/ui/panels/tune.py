@@ -9,7 +9,7 @@ from swiftroll.config.writer import format_value
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.scene import BLUE, INK, MUTED, YELLOW
 from swiftroll.engine.settings import Spec
-from swiftroll.ui.activities.training import Past
+from swiftroll.ui.activities.views import RunView, WindowView
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
@@ -91,27 +91,25 @@ class Tune(Panel):
         self._selected: int | None = None
         self._dragged: tuple[str, Any] | None = None
 
-    def redraw_key(self) -> object:
-        assert self.bench.project
-        run, base = self.bench.project.saved.run, self.bench.base
-        settings = id(run.config), dict(run.pending), base, isinstance(base, Past) and base.watched
+    def redraw_key(self, view: WindowView) -> object:
+        assert view.run
+        settings = view.run.config, view.run.pending, view.population.rewound_to
         return settings, self._first, self._selected, self._dragged
 
-    def caption(self, gui: Gui, box: Box) -> None:
+    def caption(self, gui: Gui, box: Box, view: WindowView) -> None:
         width = gui.button_width(SAVE) - 4
         save = Box(box.right - width, box.centre[1] - 12, width, 24)
         tip = "Write these settings into the config file, keeping its comments (Ctrl+S)"
         gui.button(save, SAVE, self.bench.save_yaml, tip)
         room = box.width - width - 8
         texts = ("applies from the next generation", "from next generation")
-        if isinstance(self.bench.base, Past):
+        if view.population.rewound_to:
             texts = ("a change here forks the run", "a change forks")
         gui.fitted(gui.first_that_fits(room, *texts), box.x, box.centre[1], room)
 
-    def draw(self, gui: Gui, box: Box) -> None:
-        config = self.bench.config
-        assert config
-        keys = tunable(config)
+    def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
+        assert view.run
+        keys = tunable(view.run.config)
         box = box.inset(0, 4, 0, 0)
         gui.hotspots.append(Hotspot("tune", box, scroll=self.turn_page))
         rows, across = max(1, int((box.height + 4) // ROW)), max(1, int(box.width // 200))
@@ -124,7 +122,7 @@ class Tune(Panel):
         for place, key in enumerate(keys[self._first : self._first + self._per_page]):
             column = columns[place % across]
             cell = Box(column.x, box.y + place // across * pitch, column.width, ROW - 4)
-            self._setting(gui, cell, config, key, self._first + place == self._selected)
+            self._setting(gui, cell, view.run, key, self._first + place == self._selected)
         if pages > 1:
             self._pager(gui, Box(box.right - 10, box.y, 16, box.height), page, pages)
 
@@ -142,16 +140,15 @@ class Tune(Panel):
             tip = f"More settings (Page {name.title()}, or the wheel)"
             gui.hotspots.append(Hotspot(f"page {name}", half, tip, partial(self.turn_page, step)))
 
-    def _setting(self, gui: Gui, box: Box, config: Config, key: str, selected: bool) -> None:
-        assert self.bench.project
-        spec, now = config.specs[key], config.values[key]
+    def _setting(self, gui: Gui, box: Box, run: RunView, key: str, selected: bool) -> None:
+        spec, now = run.config.specs[key], run.config.values[key]
         value = self._dragged[1] if self._dragged and self._dragged[0] == key else now
         tip = f"{key}\n{spec.help}" + "\nChanging it restarts the run." * spec.restart
         label = key.rpartition(".")[2].replace("_", " ").capitalize()
         written, room = _written(spec, value), box.width * 0.55
         if span := span_of(spec):
             y, written = box.y + 8, gui.shorten(written, TEXT, room)
-            waiting = key in self.bench.project.saved.run.pending
+            waiting = key in run.pending
             gui.text(written, box.right, y, TEXT, YELLOW if waiting else INK, align="right")
             taken = gui.width_of(written, TEXT)
             gui.hotspots.append(Hotspot(label, box, tip))
@@ -179,8 +176,12 @@ class Tune(Panel):
         if done:
             self._set(key, value)
 
+    def _config(self) -> Config | None:
+        run = self.bench.view().run
+        return run.config if run else None
+
     def _set(self, key: str, value: Any) -> None:
-        config = self.bench.config
+        config = self._config()
         if config and config.values.get(key, value) != value:
             self.bench.edit({key: value})
 
@@ -188,13 +189,13 @@ class Tune(Panel):
         self._first = max(0, self._first + step * self._per_page)
 
     def select(self, step: int) -> None:
-        if config := self.bench.config:
+        if config := self._config():
             start = self._first if self._selected is None else self._selected + step
             self._first = self._selected = start % len(tunable(config))
 
     def _selection(self) -> tuple[str, Spec, Any] | None:
         """The key, range and value of the setting that the arrow keys have chosen."""
-        config = self.bench.config
+        config = self._config()
         if config is None or self._selected is None:
             return None
         keys = tunable(config)

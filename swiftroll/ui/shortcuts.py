@@ -4,27 +4,39 @@ import random
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Protocol
 
+from swiftroll.ui.controls.keys import Action, Shortcut
 from swiftroll.ui.controls.speed import SPEEDS
-
-if TYPE_CHECKING:
-    from swiftroll.ui.app import App
-
-Action = Callable[[], object]
-
-
-class Shortcut(NamedTuple):
-    label: str
-    meaning: str
-    keys: dict[str, Action]
-    """By pygame's name for the key, after `ctrl+` or `shift+`, or by the sign typed."""
-    repeats: Callable[[], bool] = lambda: False
-    """Whether holding the key does it again and again."""
+from swiftroll.ui.panels.bottom_bar import BottomBar
+from swiftroll.ui.panels.brain import Brain
+from swiftroll.ui.panels.page import Page
+from swiftroll.ui.panels.top_bar import TopBar
+from swiftroll.ui.panels.tune import Tune
+from swiftroll.ui.workbench import Workbench
 
 
-def shortcuts(app: "App") -> list[Shortcut]:
-    bench, tune = app.bench, app.tune
+class Window(Protocol):
+    """What the keys can reach, beside the workbench."""
+
+    page: Page
+    top: TopBar
+    bottom: BottomBar
+    brain: Brain
+    tune: Tune
+
+    def back(self) -> None: ...
+    def quit(self) -> None: ...
+    def record(self) -> None: ...
+    def screenshot(self) -> None: ...
+    def toggle_fullscreen(self) -> None: ...
+    def toggle_keys(self) -> None: ...
+    def toggle_large_text(self) -> None: ...
+    def toggle_sound(self) -> None: ...
+
+
+def shortcuts(bench: Workbench, app: Window) -> list[Shortcut]:
+    tune = app.tune
 
     def one(key: str, meaning: str, action: Action, *others: str) -> Shortcut:
         return Shortcut(key.title(), meaning, dict.fromkeys((key, *others), action))
@@ -39,12 +51,6 @@ def shortcuts(app: "App") -> list[Shortcut]:
     ) -> Shortcut:
         return Shortcut(label, meaning, {on: partial(move, 1), back: partial(move, -1)}, repeats)
 
-    def blind_next() -> None:
-        last = max(bench.blinding.inputs) if bench.blinding else -1
-        bench.blinding = None
-        if last + 1 < len(bench.activity.playback.episode.observations):
-            bench.blind(last + 1)
-
     speeds: dict[str, Action] = {
         str(key): partial(bench.set_speed, speed) for key, speed in enumerate(SPEEDS, 1)
     }
@@ -52,7 +58,7 @@ def shortcuts(app: "App") -> list[Shortcut]:
         Shortcut("P, Space", "Pause", dict.fromkeys(("p", "space"), bench.toggle_pause)),
         pair(",  and  .", "Scrub back, step forward", ",", ".", bench.step, lambda: True),
         Shortcut("1 to 5", ", ".join(SPEEDS), speeds),
-        one("n", "Next generation", lambda: bench.activity.skip()),
+        one("n", "Next generation", bench.skip),
         one("r", "Restart as a new run", bench.restart),
         one(
             "shift+r",
@@ -64,14 +70,8 @@ def shortcuts(app: "App") -> list[Shortcut]:
         one("m", "Play yourself, or stop", bench.toggle_manual),
         one("shift+m", "Take over from the leader", bench.take_over),
         one("c", "Race the champion", bench.race),
-        pair(
-            "J  and  K",
-            "Follow another player",
-            "j",
-            "k",
-            lambda step: bench.base.playback.follow_next(step),
-        ),
-        one("i", "Blind the next input", blind_next),
+        pair("J  and  K", "Follow another player", "j", "k", bench.follow_next),
+        one("i", "Blind the next input", bench.blind_next),
         one("h", "Another slice of the table", app.brain.next_slice),
         Shortcut("Esc", "Close, or let go", {"escape": app.back}),
         one("q", "Quit; the run is saved", app.quit, "ctrl+q"),

@@ -1,0 +1,143 @@
+"""What the panels may read: frozen views, made afresh for each drawn frame."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from swiftroll.config.source import Source
+from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.game import Game
+from swiftroll.engine.heredity import Family
+from swiftroll.engine.policy import Diagram, Heatmap
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.history import Generation
+from swiftroll.engine.scene import Colour, Plot, Scene, View
+from swiftroll.engine.trainer import Ancestry
+
+
+class Banner(NamedTuple):
+    headline: str
+    lines: tuple[str, ...] = ()
+    progress: float | None = None
+
+
+class Tile(NamedTuple):
+    labels: tuple[str, ...]
+    """From the longest to the shortest."""
+    value: str
+
+
+@dataclass(frozen=True)
+class BrainView:
+    """The mind of the player in focus, at the frame on stage."""
+
+    observation: Floats
+    """(inputs,)"""
+    explain: Callable[[int | None], Diagram | Heatmap | None]
+    """Its network, or its table along the given input."""
+    choose: Callable[[], int]
+    """The action that it takes when it does not explore."""
+
+
+@dataclass(frozen=True)
+class StageView:
+    """The episode on stage. `identity` changes when another takes its place."""
+
+    identity: object
+    game_name: str
+    title: str
+    ceiling: float | None
+    scene: Scene[Any]
+    game: Game
+    crowd: View
+    """Who is where in `game`, for the scene."""
+    players: Ints
+    """The player in each row of `game`."""
+    population: int
+    courses: int
+    frame: int
+    rewindable: tuple[int, int] | None
+    """The first and the last frame that can be scrubbed to."""
+    scrubbed: bool
+    focus: int
+    focus_name: str
+    focus_alive: bool
+    followed: bool
+    brain: BrainView | None
+    """None once the player in focus has been dropped."""
+    has_person: bool
+    """One of the players is a person."""
+    person_playing: bool
+    """As a player, or as the opponent."""
+    racing: bool
+    banner: Banner | None
+    tiles: Sequence[Tile]
+    plot: Plot | None
+
+
+@dataclass(frozen=True)
+class LineageView:
+    """Where a generation, and one of its players, came from."""
+
+    identity: object
+    families: Sequence[Family]
+    family_word: str
+    history: Sequence[Generation]
+    player_name: str
+    colour: Colour
+    veteran: bool
+    ancestry: Ancestry | None
+
+
+@dataclass(frozen=True)
+class PopulationView:
+    """Whose players are on stage: a generation of a run, or a champion."""
+
+    counters: Sequence[Tile]
+    champion_score: float | None
+    next_label: str
+    """What the button that skips ahead says."""
+    trainer: str = ""
+    """Its title. Empty where nobody trains."""
+    rewound_to: int | None = None
+    """The past generation that is being watched."""
+    lineage: LineageView | None = None
+
+
+@dataclass(frozen=True)
+class RunView:
+    """The open run. `identity` changes when another is opened."""
+
+    identity: object
+    folder: Path
+    source: Source
+    seed: int
+    config: Config
+    """The settings that an edit would change."""
+    pending: Collection[str]
+    """The keys whose edits wait for the next generation."""
+    coming_edit: int | None
+    """The generation of an edit that is not on the record yet."""
+    record: Sequence[Generation]
+    original: Sequence[float] | None
+    """The scores on unseen courses of the run that this one branched from."""
+
+
+@dataclass(frozen=True)
+class BlindingView:
+    inputs: frozenset[int]
+    player_name: str
+    courses: int
+    scores: tuple[float, float] | None
+    """The mean with every input, and the mean when blinded, once both are known."""
+
+
+@dataclass(frozen=True)
+class WindowView:
+    stage: StageView
+    population: PopulationView
+    run: RunView | None
+    blinding: BlindingView | None
+    speed: str
+    paused: bool
