@@ -14,12 +14,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from swiftroll import registry
-from swiftroll.engine.network import Architecture, Networks
+from swiftroll.engine.network import Architecture, Networks, NetworkSettings
 from swiftroll.engine.plain.compiled import CompiledWorlds
 from swiftroll.engine.plain.stream import Stream
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.trainer import Task
 from swiftroll.errors import GameError
+from swiftroll.trainers.qlearning import QLearning, QOptions
 
 GAME = """\
 import enum, math, random
@@ -276,3 +278,16 @@ def test_the_cache_follows_the_content_and_may_be_unwritable(tmp_path):
         environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / cache)}
         said = subprocess.check_output([sys.executable, "-B", "-c", script], env=environment)
         assert said.decode().split() == [f"{prize}.0", "CompiledWorlds"]
+
+
+def test_a_fault_in_the_middle_of_learning_changes_nothing():
+    step = "self.x = 3 * self.x + action\nself.log.append(1)\nreturn self.x % 5 + len(self.log)"
+    setup, tables = load(step, "self.log = []"), []
+    for compile in (True, False):
+        task = Task(setup.sample.inputs, setup.sample.actions, 3, NetworkSettings())
+        trainer = QLearning(QOptions(), task, np.random.default_rng(0))
+        episode = Episode(
+            replace(setup, compile=compile), trainer.propose(), [1], trainer.experience
+        )
+        tables.append((episode.finish().tobytes(), trainer.q.tobytes(), episode.steps))
+    assert tables[0] == tables[1]

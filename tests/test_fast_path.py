@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import GAMES, default_config, small_config
+from support import GAMES, default_config, same_state, small_config
 
 from swiftroll.engine.playing import rollout
 from swiftroll.engine.playing.episode import Episode
@@ -41,6 +41,21 @@ def test_many_frames_in_one_call_equal_one_at_a_time(game, trainer, monkeypatch)
     for other in (mixed, python):
         assert other.finish().tobytes() == watched.scores.tobytes()
         assert (other.steps, other.frame) == (watched.steps, watched.frame)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+@pytest.mark.parametrize("game", GAMES)
+def test_learning_in_one_call_equals_learning_a_frame_at_a_time(game, shared):
+    config = small_config(game, trainer="qlearning", population=20, qlearning__shared=shared)
+    fast, watched = Run(config), Run(config)
+    fast.run_to(3)
+    for generation in (1, 2, 3):
+        while watched.begin().episode.living:
+            watched.play_frame()
+        watched.run_to(generation)
+    assert fast.history == watched.history
+    assert same_state(fast.snapshot.trainer, watched.snapshot.trainer)
+    assert fast.snapshot.rng == watched.snapshot.rng
 
 
 def hash_of_run(game):

@@ -15,7 +15,7 @@ from swiftroll.engine.runs.run import Run
 from swiftroll.engine.settings import Settings
 from swiftroll.engine.trainer import Task
 from swiftroll.errors import UserError
-from swiftroll.trainers.qlearning import QLearning, QOptions
+from swiftroll.trainers.qlearning import QLearning, QOptions, epsilon_of
 
 LENGTH, DISCOUNT = 5, 0.9
 
@@ -86,7 +86,7 @@ def test_exploration_halves_down_to_its_floor():
     trainer = learner(exploration=0.4, exploration_half_life=1, exploration_floor=0.08)
     seen = []
     for _ in range(4):
-        seen += trainer.epsilon().tolist()
+        seen.append(epsilon_of(trainer.learner(0), 0))
         three_updates(trainer)
     assert seen == pytest.approx([0.4, 0.2, 0.1, 0.08])
 
@@ -112,7 +112,7 @@ def test_an_input_with_one_bin_is_left_out():
         small_config("dino", trainer="qlearning", qlearning__bins="[1,7,1,1,1]")
     ).trainer.grid
     observations = np.random.default_rng(0).uniform(-1, 1, (5, 200)).astype(np.float32)
-    assert grid.state(observations).tolist() == np.rint((observations[1] + 1) * 3).tolist()
+    assert list(map(grid.state, observations.T)) == np.rint((observations[1] + 1) * 3).tolist()
 
 
 def test_too_large_a_table_is_refused_with_its_size_and_bins():

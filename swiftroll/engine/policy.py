@@ -121,6 +121,12 @@ class Compiles(Protocol):
         """The same as `act`, in the form that `policies.brains` runs."""
 
 
+@runtime_checkable
+class LearnsCompiled(Protocol):
+    def learner(self, learn: object, plays: int) -> object:
+        """The same as `act` and `learn` together, for `playing.lockstep`. None if it is not."""
+
+
 def data_of(policy: Policy) -> Data:
     if not isinstance(policy, Storable):
         raise UserError(f"{type(policy).__name__} needs to_data and from_data, to be saved.")

@@ -1,17 +1,27 @@
 """Tabular Q-learning: keep a value for each action in each state, and correct it by experience.
 
-`choose_action` and `update` are the algorithm. They are compiled, since they run in every frame.
+The first three functions are the algorithm. They run in every frame, so numba compiles them.
 """
 
 import math
+from types import MethodType
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from swiftroll.engine.arrays import Bools, Data, Floats, Ints
+from swiftroll.engine.arrays import Data, Floats, Ints
 from swiftroll.engine.compiler.jit import compiled, part
+from swiftroll.engine.compiler.kernel import addresses_of, next_random
+from swiftroll.engine.playing import lockstep
 from swiftroll.engine.playing.transitions import Transitions
-from swiftroll.engine.policies.table import MAX_TABLE, Grid, Tables, best_action, usable_range
+from swiftroll.engine.policies.table import (
+    MAX_TABLE,
+    Grid,
+    Tables,
+    best_action,
+    state_of,
+    usable_range,
+)
 from swiftroll.engine.policy import Policy, Turn, frozen
 from swiftroll.engine.settings import Settings, chance, setting
 from swiftroll.engine.trainer import Task, Trainer
@@ -21,40 +31,89 @@ from swiftroll.errors import SettingError
 @part
 def choose_action(values: Floats, epsilon: float, dice: Floats) -> int:
     """ε-greedy. `dice` are random numbers from 0 to 1: one, and then one for each action."""
+    luck = dice[1:]
     if dice[0] < epsilon:
-        return best_action(dice[1:], dice[1:])  # Explore: luck alone decides.
-    return best_action(values, dice[1:])  # Exploit: the best that is known.
+        return best_action(luck, luck)  # Explore: luck alone decides.
+    return best_action(values, luck)  # Exploit: the best that is known.
 
 
-@compiled
-def update(q: Floats, steps: "Steps", alpha: float, gamma: float, tally: Floats) -> None:
-    """Q(s, a) ← (1 − α)·Q(s, a) + α·(reward + γ·max Q(s′, ·)), for the steps of one frame.
-
-    `q` is (actions, states), and is changed in place. Players who did the same thing in the same
-    state teach it once, by their mean target. `tally` is zeroed room for working that out.
-    """
-    totals, counts = tally[0], tally[1]
-    for state, action, reward, next_state, died in zip(*steps):  # noqa: B905
-        # Nothing follows a death. A player who only ran out of time still had a future.
-        future = 0.0 if died else max(q[:, next_state])
-        totals[action, state] += reward + gamma * future
-        counts[action, state] += 1
-
-    for state, action in zip(steps.states, steps.actions):  # noqa: B905
-        if counts[action, state]:
-            target = totals[action, state] / counts[action, state]
-            q[action, state] = (1 - alpha) * q[action, state] + alpha * target
-            totals[action, state] = counts[action, state] = 0
+@part
+def target_of(reward: float, next_values: Floats, died: bool, gamma: float) -> float:
+    """What an action has turned out to be worth: reward + γ·max Q(s′, ·)."""
+    if died:
+        return reward  # Nothing follows a death. Running out of time is not one.
+    return float(reward + np.float32(gamma) * max(next_values))
 
 
-class Steps(NamedTuple):
-    """Transitions, with each observation as a state of the table."""
+@part
+def updated(value: float, target: float, alpha: float) -> float:
+    """Q(s, a) ← (1 − α)·Q(s, a) + α·target"""
+    return float(np.float32(1 - alpha) * value + alpha * target)
 
+
+class Learner(NamedTuple):
+    """The tables and settings, as compiled code takes them."""
+
+    q: Floats
+    """(actions, tables, states). With one table, all players share it."""
+    updates: Ints
+    axes: Floats
+    alpha: float
+    gamma: float
+    exploration: tuple[float, float, float]
+    """ε at first, its half-life and its floor."""
+    generator: tuple[int, int]
+    tally: Floats
+    """Zeroed room, like `q`, for a sum and a count of targets."""
+    dice: Floats
     states: Ints
-    actions: Ints
-    rewards: Floats
-    next_states: Ints
-    died: Bools
+
+
+@part
+def epsilon_of(learner: Learner, table: int) -> float:
+    first, half_life, floor = learner.exploration
+    return float(max(first * 0.5 ** (learner.updates[table] / half_life), min(floor, first)))
+
+
+@lockstep.choose.register(Learner)
+@part
+def choose(learner: Learner, players: Ints, observations: Floats, actions: Ints) -> None:
+    """An action for each play. `observations` is (inputs, plays), a player's courses together."""
+    q, plays, courses = learner.q, len(actions), len(actions) // len(players)
+    for at in range(len(learner.dice)):
+        learner.dice[at] = next_random(learner.generator)
+    epsilon, shared = epsilon_of(learner, 0), q.shape[1] == 1
+    for row, player in enumerate(players):
+        table, epsilon = (0, epsilon) if shared else (player, epsilon_of(learner, player))
+        for play in range(row * courses, (row + 1) * courses):
+            values = q[:, table, state_of(learner.axes, observations[:, play])]
+            actions[play] = choose_action(values, epsilon, learner.dice[play::plays])
+
+
+@lockstep.learn.register(Learner)
+@part
+def learn(learner: Learner, batch: Transitions, count: int) -> None:
+    """Players who did the same thing in the same state teach it once, by their mean target."""
+    q, totals, counts, last_table = learner.q, learner.tally[0], learner.tally[1], -1
+    for i in range(count):
+        table = batch.players[i] if q.shape[1] > 1 else 0
+        state = learner.states[i] = state_of(learner.axes, batch.before[:, i])
+        next_values = q[:, table, state_of(learner.axes, batch.after[:, i])]
+        cell = batch.actions[i], table, state
+        totals[cell] += target_of(batch.rewards[i], next_values, batch.died[i], learner.gamma)
+        counts[cell] += 1
+
+    for i in range(count):
+        table = batch.players[i] if q.shape[1] > 1 else 0
+        cell = batch.actions[i], table, learner.states[i]
+        if counts[cell]:
+            q[cell] = updated(q[cell], totals[cell] / counts[cell], learner.alpha)
+            totals[cell] = counts[cell] = 0
+        learner.updates[table] += table != last_table
+        last_table = table
+
+
+_choose_now, _learn_now = compiled(choose), compiled(learn)
 
 
 class QOptions(Settings):
@@ -104,27 +163,21 @@ class Explorers(Tables):
         self.trainer = trainer
 
     def act(self, observations: Floats, turn: Turn) -> Ints:
-        states = self.grid.state(observations)
-        dice = self.trainer.rng.random((1 + len(self.q), *states.shape))
-        actions = np.empty_like(states)
-        _choose_all(self.q, self.owners, states, self.trainer.epsilon(), dice, actions)
+        actions = np.empty(observations.shape[1:], np.intp)
+        plays = observations.reshape(len(observations), -1)
+        _choose_now(self.trainer.learner(actions.size), self.owners, plays, actions.ravel())
         return actions
+
+    def learner(self, learn: object, plays: int) -> Learner | None:
+        trainer = self.trainer
+        as_written = learn == MethodType(QLearning.experience, trainer) and not trainer.log
+        return trainer.learner(plays) if as_written else None
 
     def select(self, rows: Ints) -> Self:
         return type(self)(self.trainer, self.owners[rows])
 
     def frozen(self) -> Tables:
         return Tables(self.grid, self.q.copy(), self.owners)
-
-
-@compiled
-def _choose_all(
-    q: Floats, owners: Ints, states: Ints, epsilon: Floats, dice: Floats, actions: Ints
-) -> None:
-    for player, table in enumerate(owners):
-        for course in range(states.shape[1]):
-            values = q[:, table, states[player, course]]
-            actions[player, course] = choose_action(values, epsilon[table], dice[:, player, course])
 
 
 class QLearning(Trainer):
@@ -141,12 +194,11 @@ class QLearning(Trainer):
         self.grid = Grid(bins_for(settings, task), *zip(*ranges, strict=True))
         self.q: Floats = np.empty((len(task.actions), 0, self.grid.states), np.float32)
         """(actions, tables, states)"""
-        self.owners: Ints = np.empty(0, np.intp)
-        """Each player's table."""
         self.updates: Ints = np.empty(0, np.int64)
-        """How often each table has been updated since ε was last set, which is what ε decays by."""
+        """The frames in which each table has learned since ε was last set. ε decays by them."""
         self.first_epsilon = settings.exploration
-        self._tally = np.zeros((2, 0, 0))
+        self._generator = addresses_of(rng)
+        self._tally = np.zeros(0)
 
     def propose(self) -> Explorers:
         """The same players as before. Any who have just joined get a blank table."""
@@ -156,31 +208,34 @@ class QLearning(Trainer):
         blank = np.full((len(self.q), new, self.grid.states), settings.initial_value, np.float32)
         self.q = np.concatenate([self.q[:, :tables], blank], axis=1)
         self.updates = np.concatenate([self.updates[:tables], np.zeros(new, np.int64)])
-        self.owners = np.arange(players) % tables
-        self._tally = np.zeros((2, len(self.q), tables * self.grid.states))
+        self._tally = np.zeros((2, *self.q.shape))
         if settings.exploration != self.first_epsilon:
             self.first_epsilon, self.updates[:] = settings.exploration, 0
-        return Explorers(self, self.owners)
+        return Explorers(self, np.arange(players) % tables)
 
-    def epsilon(self) -> Floats:
-        """Each table's chance of a random action."""
+    def learner(self, plays: int) -> Learner:
+        """With room for this many plays at once."""
         settings = self.settings
-        decayed = settings.exploration * 0.5 ** (self.updates / settings.exploration_half_life)
-        return np.maximum(decayed, min(settings.exploration_floor, settings.exploration))
+        decay = settings.exploration, settings.exploration_half_life, settings.exploration_floor
+        return Learner(
+            self.q,
+            self.updates,
+            self.grid.axes,
+            settings.learning_rate,
+            settings.discount,
+            decay,
+            self._generator,
+            self._tally,
+            dice=np.empty((1 + len(self.q)) * plays),
+            states=np.empty(plays, np.intp),
+        )
 
     def experience(self, batch: Transitions) -> None:
-        # Laid end to end, all tables are one, in which each has states of its own.
-        q, tables = self.q.reshape(len(self.q), -1), self.owners[batch.players]
-        first = tables * self.grid.states
-        states, next_states = (
-            first + self.grid.state(seen) for seen in (batch.before, batch.after)
-        )
-        old = q[batch.actions, states] if self.log else ()
-        steps = Steps(states, batch.actions, batch.rewards, next_states, batch.died)
-        update(q, steps, self.settings.learning_rate, self.settings.discount, self._tally)
-        self.updates[tables[:1] if self.settings.shared else tables] += 1
+        learner, before = self.learner(len(batch.players)), self.q.copy() if self.log else self.q
+        _learn_now(learner, batch, len(batch.players))
         if self.log:
-            for index, change in enumerate(zip(old, q[batch.actions, states], strict=True)):
+            cells = batch.actions, batch.players % self.q.shape[1], learner.states
+            for index, change in enumerate(zip(before[cells], self.q[cells], strict=True)):
                 self.log(describe(self.task, batch, index, *change))
 
     def learn(self, scores: Floats) -> None:

@@ -4,7 +4,10 @@ It does what `InterpretedWorlds.play` does. The engine calls it by address, so t
 each game are compiled apart, and only once.
 """
 
+import ctypes
 from typing import Any
+
+import numpy as np
 
 from swiftroll.engine.plain.lanes import SCORE, STEP, Lanes
 from swiftroll.engine.plain.seats import DIED, FINISHED
@@ -79,3 +82,13 @@ def call_kernel(
 def claim(counter: Any, count: int) -> int:
     """Add to `counter[0]` and return what it was, safely among threads. Its body is there too."""
     raise NotImplementedError
+
+
+def next_random(generator: tuple[int, int]) -> float:
+    """In compiled code, what `rng.random()` gives. `generator` is `addresses_of(rng)`."""
+    raise NotImplementedError
+
+
+def addresses_of(rng: np.random.Generator) -> tuple[int, int]:
+    interface = rng.bit_generator.ctypes
+    return ctypes.cast(interface.next_double, ctypes.c_void_p).value or 0, interface.state_address

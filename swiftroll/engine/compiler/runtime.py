@@ -13,7 +13,7 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from swiftroll.engine import noise
 from swiftroll.engine.compiler.heap import FULL, POOL_HEADER
-from swiftroll.engine.compiler.kernel import call_kernel, claim
+from swiftroll.engine.compiler.kernel import call_kernel, claim, next_random
 from swiftroll.engine.plain.stream import MULTIPLIER
 
 I64, I128, F64 = ir.IntType(64), ir.IntType(128), ir.DoubleType()
@@ -274,3 +274,11 @@ def _claim(typing: Any, counter: Any, count: Any) -> Any:
 
 
 overload(claim, strict=False)(lambda counter, count: lambda counter, count: _claim(counter, count))
+
+
+def _next_double(code: Code, function: Any, state: Any) -> Any:
+    return code.call(code.inttoptr(function, ir.FunctionType(F64, [I64]).as_pointer()), [state])
+
+
+_next_random = operation(FLOAT(INT, INT), _next_double)
+overload(next_random, strict=False)(lambda generator: lambda generator: _next_random(*generator))

@@ -40,6 +40,7 @@ class PlainBatch(Game):
         self.title, self.tick_rate = sample.title, sample.tick_rate
         self.inputs, self.actions = sample.inputs, sample.actions
         self._compile = compile
+        self._by_player: tuple[Any, Any] = None, None
         self._backup: Backup | None = None
         self._is_team = issubclass(kind, TeamGame)
 
@@ -90,17 +91,24 @@ class PlainBatch(Game):
         self.firsts = by_seat[:, 0].flatten()
         """Each world's first lane."""
 
-    def by_player(self, values: np.ndarray) -> np.ndarray:
-        """A view of a value for each lane as (players, courses)."""
+    @property
+    def by_player(self) -> Lanes:
+        """The lanes as (players, courses), without the spare seats."""
+        lanes = self.lanes
+        if self._by_player[0] is not lanes:
+            self._by_player = lanes, each_changed(lanes, self._shaped)
+        return self._by_player[1]
+
+    def _shaped(self, values: np.ndarray) -> np.ndarray:
         return values.reshape(*values.shape[:-1], -1, len(self.seeds))[..., : self.players, :]
 
     # The array game
 
     def observe(self, observations: Floats) -> None:
-        observations[...] = self.by_player(self.lanes.observations)
+        observations[...] = self.by_player.observations
 
     def step(self, actions: Ints) -> Outcome:
-        self.lanes.actions[: actions.size] = actions.ravel()
+        self.by_player.actions[...] = actions
         self._ask(STEP)
         return self.outcome()
 
@@ -109,7 +117,7 @@ class PlainBatch(Game):
         return self.step(actions)
 
     def outcome(self) -> Outcome:
-        status, rewards = self.by_player(self.lanes.status), self.by_player(self.lanes.rewards)
+        status, rewards = self.by_player.status, self.by_player.rewards
         if not self._is_team:
             return Outcome(status == DIED, rewards.copy())
         flags = (status & flag != 0 for flag in (DIED, TIMED_OUT, DECIDING, REPLACED))
@@ -120,9 +128,9 @@ class PlainBatch(Game):
 
     def scores_of(self, wanted: Bools) -> Floats:
         """As `score`, but only sure to be right where it is wanted."""
-        if not (self.by_player(self.lanes.status)[wanted] & FINISHED).all():
+        if not (self.by_player.status[wanted] & FINISHED).all():
             self._ask(SCORE)
-        return self.by_player(self.lanes.scores).copy()
+        return self.by_player.scores.copy()
 
     def keep(self, rows: Ints) -> None:
         """`rows` must hold whole teams."""

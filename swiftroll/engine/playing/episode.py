@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,11 +13,12 @@ from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Command, Outcome, TakesCommands
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.compiled import CompiledWorlds
+from swiftroll.engine.playing.lockstep import play_in_step
 from swiftroll.engine.playing.rollout import roll_out
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.transitions import Recorder, Transitions
 from swiftroll.engine.policies.actor import Actor
-from swiftroll.engine.policy import Policy, brains_of, frozen
+from swiftroll.engine.policy import LearnsCompiled, Policy, brains_of, frozen
 from swiftroll.errors import GameError, UserError
 
 DROP_AT = 0.9
@@ -90,16 +91,18 @@ class Episode:
     def step(self, actions: Ints | None = None) -> None:
         """Play one frame, with the policy's actions unless others are given."""
         self.actions = actions = self.choose() if actions is None else actions
-        recorder = self._recorder
-        if recorder:
-            recorder.decided(self._deciders(), self.observations, actions)
+        if self._recorder:
+            self._recorder.decided(self._deciders(), self.observations, actions)
         outcome = self.game.advance(actions)
         self.frame += 1
         self.steps += self.living
+        self._end_frame(outcome)
+
+    def _end_frame(self, outcome: Outcome) -> None:
         self.deciding = outcome.deciding
         self._observe()
-        if recorder:
-            recorder.played(outcome, self.observations, self.players)
+        if self._recorder:
+            self._recorder.played(outcome, self.observations, self.players)
         self._retire(outcome)
         if self.living and self.living != self._living_at_last_drop:
             self._drop_the_dead()
@@ -108,8 +111,10 @@ class Episode:
         """Play up to this many frames unwatched. It plays at least one, and stops about in time."""
         last, deadline = min(self.frame + frames, self.setup.max_frames), perf_counter() + seconds
         while self.living and self.frame < last:
-            if self._can_roll_out():
-                self._roll_out(int(last) - self.frame, min(deadline - perf_counter(), SLICE))
+            if self._recorder:
+                self._learn_in_step(self._recorder, int(last) - self.frame)
+            elif (game := self._compiled_game()) and self._brains:
+                self._roll_out(game, int(last) - self.frame, min(deadline - perf_counter(), SLICE))
             elif self._actor:
                 self.step(self._actor.act(self.observations, self._deciders(), self.frame))
             else:
@@ -164,7 +169,7 @@ class Episode:
     def _retire(self, outcome: Outcome) -> None:
         """Take the final score of those who have just finished."""
         ended = outcome.died if outcome.timed_out is None else outcome.died | outcome.timed_out
-        ended = self.alive & (ended if self.frame < self.setup.max_frames else True)
+        ended = self.alive & ended if self.frame < self.setup.max_frames else self.alive.copy()
         if not np.count_nonzero(ended):
             return
         game, (rows, courses) = self.game, ended.nonzero()
@@ -219,14 +224,25 @@ class Episode:
         inputs, players, _ = self.observations.shape
         return self._brains and Actor(self._brains, inputs, players, self.seeds)
 
-    def _can_roll_out(self) -> bool:
+    def _compiled_game(self) -> PlainBatch | None:
         game = self.game
         compiled = isinstance(game, PlainBatch) and isinstance(game.state, CompiledWorlds)
-        return compiled and not self._recorder and not self.blind and self._brains is not None
+        return cast(PlainBatch, game) if compiled and not self.blind else None
 
-    def _roll_out(self, most: int, seconds: float) -> None:
-        game, started = self.game, perf_counter()
-        assert isinstance(game, PlainBatch)
+    def _learn_in_step(self, recorder: Recorder, most: int) -> None:
+        game, policy = self._compiled_game(), self.policy
+        learns = game and isinstance(policy, LearnsCompiled)
+        learner = learns and cast(LearnsCompiled, policy).learner(recorder.learn, self.alive.size)
+        if not (game and learner):
+            return self.step()
+        fewest = DROP_AT * len(self.players)
+        frames, steps = play_in_step(game, learner, self.players, recorder.decisions, most, fewest)
+        game.frame = self.frame = self.frame + frames
+        self.steps += steps
+        self._end_frame(game.outcome())
+
+    def _roll_out(self, game: PlainBatch, most: int, seconds: float) -> None:
+        started = perf_counter()
         work = self.setup.kind, self._brains.scratch_size // 1000
         rate = _steps_a_second.get(work, FIRST_GUESS)
         frames = min(most, max(8, int(seconds * rate / self.living)))

@@ -23,52 +23,53 @@ class Transitions(NamedTuple):
     """Running out of time is not a death."""
 
 
+class Decisions(NamedTuple):
+    """Each play's latest decision. The last two axes are (players, courses)."""
+
+    before: Floats
+    actions: Ints
+    earned: Floats
+    is_open: Bools
+    """Whether its consequences are still to come."""
+
+
 class Recorder:
     """Holds each player's open decision until it must decide again, or dies."""
 
     def __init__(self, observations: Floats, learn: Callable[[Transitions], None]) -> None:
-        self._learn = learn
-        self._before = np.zeros_like(observations)
-        self._actions = np.zeros(observations.shape[1:], np.intp)
-        self._earned = np.zeros(observations.shape[1:], np.float32)
-        self._open = np.zeros(observations.shape[1:], bool)
+        self.learn = learn
+        plays = (np.zeros(observations.shape[1:], kind) for kind in (np.intp, np.float32, bool))
+        self.decisions = Decisions._make([np.zeros_like(observations), *plays])
 
     def decided(self, who: Bools, observations: Floats, actions: Ints) -> None:
-        if np.count_nonzero(self._open):
-            np.copyto(self._before, observations, where=who)
-            np.copyto(self._actions, actions, where=who)
-            self._earned[who] = 0
-        else:
-            # No earlier decision has to be kept, and whole arrays are far quicker to copy.
-            self._before[...], self._actions[...], self._earned[...] = observations, actions, 0
-        self._open |= who
+        before, chosen, earned, is_open = self.decisions
+        np.copyto(before, observations, where=who)
+        np.copyto(chosen, actions, where=who)
+        earned[who] = 0
+        is_open |= who
 
     def played(self, outcome: Outcome, observations: Floats, players: Ints) -> None:
-        self._earned += outcome.reward
+        before, chosen, earned, is_open = self.decisions
+        earned += outcome.reward
         if outcome.replaced is not None:
             self.ended(outcome.replaced)
-        due: Bools = self._open
-        if outcome.deciding is not None:
-            due = due & (outcome.deciding | outcome.died)
-        (cells,) = due.ravel().nonzero()
+        due = is_open if outcome.deciding is None else is_open & (outcome.deciding | outcome.died)
+        cells = np.flatnonzero(due)
         if len(cells):
-            self._open ^= due
-            self._learn(
+            is_open.put(cells, False)
+            self.learn(
                 Transitions(
                     players.take(cells // due.shape[1]),
-                    self._before.reshape(len(observations), -1).take(cells, axis=1),
-                    self._actions.take(cells),
-                    self._earned.take(cells),
-                    observations.reshape(len(observations), -1).take(cells, axis=1),
+                    before.reshape(len(before), -1).take(cells, axis=1),
+                    chosen.take(cells),
+                    earned.take(cells),
+                    observations.reshape(len(before), -1).take(cells, axis=1),
                     outcome.died.take(cells),
                 )
             )
 
     def ended(self, who: Bools) -> None:
-        self._open &= ~who
+        self.decisions.is_open[who] = False
 
     def keep(self, rows: Ints) -> None:
-        self._before = self._before.take(rows, axis=1)
-        self._actions = self._actions[rows]
-        self._earned = self._earned[rows]
-        self._open = self._open[rows]
+        self.decisions = Decisions._make(values.take(rows, axis=-2) for values in self.decisions)

@@ -9,7 +9,7 @@ import numpy as np
 
 from swiftroll.engine import noise
 from swiftroll.engine.arrays import Data, Floats, Ints
-from swiftroll.engine.compiler.jit import compiled, part
+from swiftroll.engine.compiler.jit import part
 from swiftroll.engine.policies import brains
 from swiftroll.engine.policies.actor import Actor
 from swiftroll.engine.policies.brains import Block, is_deciding
@@ -34,12 +34,8 @@ class Grid:
         )
         """For `state_of`. Strides are whole numbers small enough to be exact."""
 
-    def state(self, observations: Floats) -> Ints:
-        """(inputs, ...) observations to (...) state numbers."""
-        given = np.ascontiguousarray(observations, np.float32).ravel()
-        states = np.empty(len(given) // len(self.bins), np.intp)
-        _states(self.axes, given, states)
-        return states.reshape(observations.shape[1:])
+    def state(self, observation: Floats) -> int:
+        return state_of(self.axes, observation)
 
     def marks(self, sense: int) -> Floats:
         low, high, count = float(self.low[sense]), float(self.high[sense]), self.bins[sense]
@@ -47,21 +43,14 @@ class Grid:
 
 
 @part
-def state_of(axes: Floats, observations: Floats, lane: int, lanes: int) -> int:
-    """The state in one lane. `observations` is flat, with a row of lanes for each input."""
+def state_of(axes: Floats, observation: Floats) -> int:
     state = np.float32(0)
     for at in range(axes.shape[1]):
         low, scale, last, stride = axes[0, at], axes[1, at], axes[2, at], axes[3, at]
         if last:
-            mark = np.rint((observations[at * lanes + lane] - low) * scale)
+            mark = np.rint((observation[at] - low) * scale)
             state += min(max(mark, np.float32(0)), last) * stride
     return int(state)
-
-
-@compiled
-def _states(axes: Floats, observations: Floats, states: Ints) -> None:
-    for lane in range(len(states)):
-        states[lane] = state_of(axes, observations, lane, len(states))
 
 
 @part
@@ -101,7 +90,7 @@ def _look_up(brains: Any, block: Block, clock: int, status: Ints, actions: Ints)
                 luck[action] = noise.uniform(key, block.frames[lane] + clock)
             table, state = (
                 brains.owners[block.players[lane]],
-                state_of(brains.axes, block.scratch, lane, len(actions)),
+                state_of(brains.axes, block.scratch[lane :: len(actions)]),
             )
             actions[lane] = best_action(brains.q[:, table, state], luck)
 
@@ -134,7 +123,7 @@ class Tables(Policy):
     def explain(self, row: int, observation: Floats, along: int | None) -> Heatmap:
         grid = self.grid
         along = int(np.argmax(grid.bins)) if along is None else along
-        state, stride = int(grid.state(observation)), int(grid.strides[along])
+        state, stride = grid.state(observation), int(grid.strides[along])
         current = state // stride % grid.bins[along]
         states = state + stride * (np.arange(grid.bins[along]) - current)
         table = self.q[:, self.owners[row]]
