@@ -105,7 +105,8 @@ def test_arithmetic_rounds_as_pythons_does():
         total = 0
         for value in floats:
             total += int(value * 2**44 % 1 * 1024) + int(abs(value) * 2**52 % 64)
-        return total + sum(whole * (i + 1) for i, whole in enumerate(wholes)) + (-5 < n <= 5 != u)
+        total += -5 < n <= 5 != u
+        return total + sum(whole * (i + 1) for i, whole in enumerate(wholes))
     """
     assert len(np.unique(alike(load(step, frames=1500)))) == 4
 
@@ -162,7 +163,8 @@ def test_lists_objects_and_arrays_behave_as_pythons_do():
         self.word = self.choice(("one", "two"))
         self.over = self.frame > 60 and self.random() < 0.01
         age = self.last.parent.age if self.last.parent is not None else 0
-        flags = 2 * (self.mood == Mood.WILD) + 4 * (self.word != "two") + any(s.old for s in self.sparks)
+        flags = 2 * (self.mood == Mood.WILD) + 4 * (self.word != "two")
+        flags += any(s.old for s in self.sparks)
         return age + flags + max(self.heat) + len(self.body) + sum(c.y for c in reversed(self.body))
     """
     setup = load(step, start, before, frames=300)

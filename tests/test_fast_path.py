@@ -15,7 +15,7 @@ from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.policy import frozen
 from swiftroll.engine.runs.run import Run
 
-RECORDED = {"rapidroll": "@RR", "dino": "@DINO"}
+RECORDED = {"rapidroll": "fa6d5ea91ebdb13f", "dino": "ee7fd5512ccb110e"}
 
 
 @pytest.mark.parametrize("trainer", ["ga", "neat", "qlearning"])

@@ -107,7 +107,7 @@ class Networks(Policy):
         return len(self.weights)
 
     def forward(self, observations: Floats) -> list[Floats]:
-        """Each layer's values, from the inputs to the outputs' sums: (neurons, players, courses)."""
+        """Each layer's values, from inputs to the outputs' sums: (neurons, players, courses)."""
         activate, values = ACTIVATE[self.architecture.activation], [observations]
         *hidden, last = self.architecture.layers(self.weights)
         for layer in hidden:

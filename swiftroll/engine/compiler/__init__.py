@@ -9,5 +9,5 @@ idea of some arithmetic. So the game's methods are first rewritten, with a check
     heap         worlds as rows of numbers, and back again
     runtime      the checks themselves
 
-A failed check raises. The worlds then go back to being Python objects, and Python has the last word.
+A failed check raises. The worlds then become Python objects again, and Python has the last word.
 """

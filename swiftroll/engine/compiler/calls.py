@@ -23,16 +23,15 @@ from swiftroll.engine.compiler.sequences import Sequences
 from swiftroll.engine.compiler.values import Static, Value, store, tuple_of
 from swiftroll.engine.plain.stream import Stream
 
+_BEST = "_best = 0; _any = False", "assert _any; return _best"
 _REDUCTIONS = {
-    any: ("pass", "if ELEMENT: return True", "return False"),
-    all: ("pass", "if not ELEMENT: return False", "return True"),
-    sum: ("_total = 0", "_total += ELEMENT", "return _total"),
-    min: ("_best = 0; _any = False", "_best = min(_best, ELEMENT) if _any else ELEMENT; _any = True",
-          "assert _any; return _best"),
-    max: ("_best = 0; _any = False", "_best = max(_best, ELEMENT) if _any else ELEMENT; _any = True",
-          "assert _any; return _best"),
-}  # fmt: skip
-"""What comes before, inside and after the loop that each stands for."""
+    any: ("pass", "return False", "if _element: return True"),
+    all: ("pass", "return True", "if not _element: return False"),
+    sum: ("_total = 0", "return _total", "_total += _element"),
+    min: (*_BEST, "_best = min(_best, _element) if _any else _element; _any = True"),
+    max: (*_BEST, "_best = max(_best, _element) if _any else _element; _any = True"),
+}
+"""What comes before, after and inside the loop that each stands for."""
 
 
 class Calls(Sequences):
@@ -128,7 +127,7 @@ class Calls(Sequences):
 
     def _reduction(self, function: Any, node: ast.expr) -> Value:
         """`any(... for ...)` and its kin, as a function of the variables that it uses."""
-        before, inside, after = _REDUCTIONS[function]
+        before, after, inside = _REDUCTIONS[function]
         element, headers = "_item", [f"for _item in {ast.unparse(node)}:"]
         if isinstance(node, ast.GeneratorExp | ast.ListComp):
             element, headers = ast.unparse(node.elt), []
@@ -139,7 +138,7 @@ class Calls(Sequences):
                 raise Unsupported("it makes a new list. Leave out the square brackets")
         used = sorted({part.id for part in ast.walk(node) if isinstance(part, ast.Name)})
         names = [name for name in used if name in self.function.assigned]
-        body = [*headers, f"_element = {element}", inside.replace("ELEMENT", "_element")]
+        body = [*headers, f"_element = {element}", inside]
         nested = [" " * min(depth, len(headers)) + line for depth, line in enumerate(body)]
         source = "\n ".join([f"def reduce({', '.join(names)}):", before, *nested, after])
         arguments = [self.value(ast.Name(name)) for name in names]

@@ -104,7 +104,10 @@ class Expressions:
             return given
         if name in function.variables or name in python.__code__.co_varnames:
             if name not in function.assigned:
-                raise NotKnownYet(f"{name} may be read before it has a value")
+                failed = name not in function.variables
+                raise (NotKnownYet if failed else Unsupported)(
+                    f"{name} may be read before it has a value"
+                )
             return Value(f"v_{name}", settled(function.variables.get(name)))
         for part in ast.walk(module_of(python)) if name not in vars(builtins) else ():
             if isinstance(part, ast.Global | ast.Nonlocal) and name in part.names:

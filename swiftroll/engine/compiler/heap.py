@@ -81,6 +81,10 @@ def _reach(kind: Kind | None, seen: set[Kind]) -> Iterator[ListKind | ObjectKind
             yield from _reach(part, seen)
 
 
+def _is_exactly(value: Any, cls: type) -> bool:
+    return type(value) is cls
+
+
 class Section:
     """Slots that are being filled."""
 
@@ -120,7 +124,7 @@ class Image:
         starts = len(self.shared) + size * np.arange(len(which))
         regions = heap[len(self.shared) :].reshape(-1, size)
         self.regions.take(which, axis=0, out=regions, mode="clip")
-        (moved,) = self.links.any(axis=0).nonzero()
+        moved = np.flatnonzero(self.links.any(axis=0))
         regions[:, moved] += self.links[:, moved][which] * starts[:, None]
         return heap, starts
 
@@ -169,7 +173,7 @@ class Packer:
                 raise Misfit
             section.slots[at] = self.layout.translator.symbol(value)
         elif isinstance(kind, TupleKind):
-            if value.__class__ is not kind.cls or len(value) != len(kind.items):
+            if not (_is_exactly(value, kind.cls) and len(value) == len(kind.items)):
                 raise Misfit
             for item, item_kind in zip(value, kind.items, strict=True):
                 self._put(section, at, item, item_kind)
@@ -182,7 +186,7 @@ class Packer:
                 section.links.append(at)
 
     def _add(self, section: Section, value: Any, kind: ListKind | ObjectKind) -> int:
-        if value.__class__ is not kind.cls:
+        if not _is_exactly(value, kind.cls):
             raise Misfit
         if isinstance(kind, ListKind) and kind.fixed_length not in (None, len(value)):
             raise Misfit

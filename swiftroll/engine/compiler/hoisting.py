@@ -57,6 +57,7 @@ class _Hoister(ast.NodeTransformer):
             return ast.Name(result)
         parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
         last = max(place for place, part in enumerate(parts) if _has_walrus(part))
+        done: dict[object, ast.expr]
         done = {part: self._keep(self._hoist(part, before), before) for part in parts[:last]}
         done[parts[last]] = self._hoist(parts[last], before)
         for name, old in ast.iter_fields(node):

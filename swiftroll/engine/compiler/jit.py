@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
 
 from swiftroll.engine.compiler.hoisting import without_walruses
 
@@ -43,13 +43,19 @@ def part(function: F) -> F:
     return function
 
 
-def dispatch(default: Callable[..., None]) -> Any:
+class Dispatcher(Protocol):
+    def __call__(self, *arguments: Any) -> None: ...
+
+    def register(self, cls: type) -> Callable[[F], F]: ...
+
+
+def dispatch(default: Callable[..., None]) -> Dispatcher:
     """As `functools.singledispatch`, in compiled code, by the class of a named tuple."""
     versions: dict[type, Callable[..., None]] = {}
     generic: Any = part(default)
     generic.register = lambda cls: lambda version: versions.setdefault(cls, version)
     generic.choose = lambda first, *others: versions.get(first.instance_class, default)
-    return generic
+    return cast(Dispatcher, generic)
 
 
 class compiled(Generic[P, T]):

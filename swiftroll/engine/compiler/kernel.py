@@ -1,4 +1,4 @@
-"""A game's kernel: one C function that plays a frame of some worlds. Here is its text, and its call.
+"""A game's kernel: one C function that plays a frame of some worlds.
 
 It does what `InterpretedWorlds.play` does. The engine calls it by address, so that the engine and
 each game are compiled apart, and only once.
@@ -65,6 +65,9 @@ def report(H, F, W, world, lane, stride, width, task, observations, rewards, sta
 """
 
 
+# Only compiled code calls the next three. `runtime` gives them their bodies.
+
+
 def call_kernel(
     kernel: int,
     heap: Any,
@@ -75,17 +78,17 @@ def call_kernel(
     task: int,
     lanes: Lanes,
 ) -> int:
-    """How many players are still playing, or FAILED. `runtime` gives it its body, in compiled code."""
+    """How many players are still playing, or FAILED."""
     raise NotImplementedError
 
 
 def claim(counter: Any, count: int) -> int:
-    """Add to `counter[0]` and return what it was, safely among threads. Its body is there too."""
+    """Add to `counter[0]` and return what it was, safely among threads."""
     raise NotImplementedError
 
 
 def next_random(generator: tuple[int, int]) -> float:
-    """In compiled code, what `rng.random()` gives. `generator` is `addresses_of(rng)`."""
+    """What `rng.random()` gives. `generator` is `addresses_of(rng)`."""
     raise NotImplementedError
 
 

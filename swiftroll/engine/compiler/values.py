@@ -1,6 +1,6 @@
 """A translated expression, and the ways to load, store and convert one.
 
-Compiled code sees memory as 64-bit slots: `H[a]` is slot a as a whole number, and `F[a]` as a float.
+Compiled code sees memory as 64-bit slots: `H[a]` is slot a as an integer, and `F[a]` as a float.
 """
 
 import math

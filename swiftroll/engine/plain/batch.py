@@ -29,7 +29,7 @@ class Backup(NamedTuple):
 
 
 class PlainBatch(Game):
-    """Players are dealt into arenas, one team to each. World a × courses + c is arena a on course c."""
+    """Each team has an arena. World a × courses + c is arena a on course c."""
 
     def __init__(
         self, kind: type[World], rules: Any, players: int, seeds: Sequence[int], *, compile: bool
@@ -40,7 +40,7 @@ class PlainBatch(Game):
         self.title, self.tick_rate = sample.title, sample.tick_rate
         self.inputs, self.actions = sample.inputs, sample.actions
         self._compile = compile
-        self._by_player: tuple[Any, Any] = None, None
+        self._by_player: tuple[Lanes, Lanes] | None = None
         self._backup: Backup | None = None
         self._is_team = issubclass(kind, TeamGame)
 
@@ -95,7 +95,7 @@ class PlainBatch(Game):
     def by_player(self) -> Lanes:
         """The lanes as (players, courses), without the spare seats."""
         lanes = self.lanes
-        if self._by_player[0] is not lanes:
+        if not self._by_player or self._by_player[0] is not lanes:
             self._by_player = lanes, each_changed(lanes, self._shaped)
         return self._by_player[1]
 

@@ -52,7 +52,7 @@ class Blueprint:
         self._obstacle = f"{problem.where or self.kind.__name__}: {problem}"
 
     def image_of(self, seeds: object, starts: list[Start]) -> Image | None:
-        """These worlds, started and packed. A run's unseen courses come back as the same `seeds`."""
+        """These worlds, started and packed. Unseen courses come back as the same `seeds`."""
         for entry in list(self._recent):
             if entry[0] is seeds and entry[1] == starts:
                 break

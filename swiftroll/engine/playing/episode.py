@@ -3,33 +3,22 @@
 import copy
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from time import perf_counter
-from typing import Any, cast
 
 import numpy as np
 
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Command, Outcome, TakesCommands
 from swiftroll.engine.plain.batch import PlainBatch
-from swiftroll.engine.plain.compiled import CompiledWorlds
-from swiftroll.engine.playing.lockstep import play_in_step
-from swiftroll.engine.playing.rollout import roll_out
+from swiftroll.engine.playing.fast_path import FastPath
+from swiftroll.engine.playing.lockstep import DROP_AT
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.transitions import Recorder, Transitions
-from swiftroll.engine.policies.actor import Actor
-from swiftroll.engine.policy import LearnsCompiled, Policy, brains_of, frozen
+from swiftroll.engine.policy import Policy, frozen
 from swiftroll.errors import GameError, UserError
 
-DROP_AT = 0.9
-"""Rebuild the batch once no more than this share of its rows has a living player."""
 SLICE = 0.05
 """Seconds for which unwatched play goes on before its caller gets a turn."""
-MAX_LOADED_PLAYS = 20_000
-"""For more plays than this, a copy of the weights for each would take too much memory."""
-FIRST_GUESS = 1e6
-_steps_a_second: dict[object, float] = {}
-"""How fast each game has lately been, by size of policy. It sizes the slices, and changes no result."""
 
 
 class Episode:
@@ -53,8 +42,8 @@ class Episode:
         self.setup = setup
         self.seeds = seeds
         self.game = setup.start(len(policy), seeds)
-        self.policy = policy
         self.threads = threads
+        self._set_policy(policy)
         self.blind = blind
         self.frame = 0
         self.players = np.arange(len(policy))
@@ -69,7 +58,6 @@ class Episode:
         """What the last call of `step` played, by the rows that there were then."""
         self.observations = np.zeros((len(self.game.inputs), *shape), np.float32)
         self._recorder = Recorder(self.observations, learn) if learn else None
-        self._living_at_last_drop = self.living
         if isinstance(self.game, PlainBatch):
             self.deciding = self.game.outcome().deciding
         self._observe()
@@ -84,7 +72,7 @@ class Episode:
 
     def choose(self) -> Ints:
         """The policy's actions for the coming frame."""
-        if self.deciding is not None and not np.count_nonzero(self.deciding):
+        if self.deciding is not None and not np.count_nonzero(self._deciders()):
             return np.zeros(self.alive.shape, np.int8)
         return self.policy.act(self.observations, self)
 
@@ -103,22 +91,26 @@ class Episode:
         self._observe()
         if self._recorder:
             self._recorder.played(outcome, self.observations, self.players)
+        living = self.living
         self._retire(outcome)
-        if self.living and self.living != self._living_at_last_drop:
+        if 0 < self.living < living:
             self._drop_the_dead()
 
     def advance(self, frames: float = math.inf, seconds: float = SLICE) -> None:
         """Play up to this many frames unwatched. It plays at least one, and stops about in time."""
         last, deadline = min(self.frame + frames, self.setup.max_frames), perf_counter() + seconds
         while self.living and self.frame < last:
-            if self._recorder:
-                self._learn_in_step(self._recorder, int(last) - self.frame)
-            elif (game := self._compiled_game()) and self._brains:
-                self._roll_out(game, int(last) - self.frame, min(deadline - perf_counter(), SLICE))
-            elif self._actor:
-                self.step(self._actor.act(self.observations, self._deciders(), self.frame))
+            room = int(last) - self.frame, min(deadline - perf_counter(), SLICE)
+            fast, game = self._fast_path, self.game
+            if not self.blind and (
+                played := fast.stretch(self._recorder, self.players, self.living, *room)
+            ):
+                assert isinstance(game, PlainBatch)
+                game.frame = self.frame = self.frame + played.frames
+                self.steps += played.steps
+                self._end_frame(game.outcome())
             else:
-                self.step()
+                self.step(fast.actions(self.observations, self._deciders()))
             if perf_counter() >= deadline:
                 break
 
@@ -184,7 +176,6 @@ class Episode:
             self._recorder.ended(ended)
 
     def _drop_the_dead(self) -> None:
-        self._living_at_last_drop = self.living
         playing = self.alive.any(axis=1)
         if self.setup.team_size > 1:
             # A team shares a world, so it stays whole while any of it is alive.
@@ -204,57 +195,9 @@ class Episode:
         if self._recorder:
             self._recorder.keep(rows)
 
-    # The fast path
-
     def _set_policy(self, policy: Policy) -> None:
         self.policy = policy
-        for name in ("_brains", "_actor"):
-            vars(self).pop(name, None)
-
-    @cached_property
-    def _brains(self) -> Any:
-        in_step = self.deciding is None and self.setup.team_size == 1
-        roomy = self.alive.size <= MAX_LOADED_PLAYS or self.setup.is_compiled
-        return (
-            brains_of(self.policy, side_by_side=in_step and roomy) if self.setup.compile else None
-        )
-
-    @cached_property
-    def _actor(self) -> Actor | None:
-        inputs, players, _ = self.observations.shape
-        return self._brains and Actor(self._brains, inputs, players, self.seeds)
-
-    def _compiled_game(self) -> PlainBatch | None:
-        game = self.game
-        compiled = isinstance(game, PlainBatch) and isinstance(game.state, CompiledWorlds)
-        return cast(PlainBatch, game) if compiled and not self.blind else None
-
-    def _learn_in_step(self, recorder: Recorder, most: int) -> None:
-        game, policy = self._compiled_game(), self.policy
-        learns = game and isinstance(policy, LearnsCompiled)
-        learner = learns and cast(LearnsCompiled, policy).learner(recorder.learn, self.alive.size)
-        if not (game and learner):
-            return self.step()
-        fewest = DROP_AT * len(self.players)
-        frames, steps = play_in_step(game, learner, self.players, recorder.decisions, most, fewest)
-        game.frame = self.frame = self.frame + frames
-        self.steps += steps
-        self._end_frame(game.outcome())
-
-    def _roll_out(self, game: PlainBatch, most: int, seconds: float) -> None:
-        started = perf_counter()
-        work = self.setup.kind, self._brains.scratch_size // 1000
-        rate = _steps_a_second.get(work, FIRST_GUESS)
-        frames = min(most, max(8, int(seconds * rate / self.living)))
-        if played := roll_out(game, self._brains, frames, self.threads):
-            game.frame = self.frame = self.frame + played[0]
-            self.steps += played[1]
-            if played[1] > seconds * rate / 8:  # Less would tell only of the cost of the call.
-                _steps_a_second[work] = min(played[1] / (perf_counter() - started), 8 * rate)
-            outcome = game.outcome()
-            self.deciding = outcome.deciding
-            self._observe()
-            self._retire(outcome)
+        self._fast_path = FastPath(self.setup, self.game, policy, self.threads)
 
 
 def play_out(setup: GameSetup, policy: Policy, seeds: Sequence[int]) -> tuple[Floats, int]:

@@ -3,7 +3,7 @@
 It does what `Episode.step` and `Recorder` do, and a test holds the two equal.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +15,12 @@ from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.compiled import CompiledWorlds, Fault
 from swiftroll.engine.plain.lanes import STEP, Lanes
 from swiftroll.engine.plain.seats import DECIDING, DIED, FINISHED, REPLACED
+from swiftroll.engine.playing.rollout import Stretch
 from swiftroll.engine.playing.transitions import Decisions, Transitions
 from swiftroll.engine.policies.brains import is_deciding
 
+DROP_AT = 0.9
+"""A batch is rebuilt once no more than this share of its rows has a living player."""
 MAX_LOG = 500_000
 """Actions that are kept in one call, in case a fault means playing them again."""
 
@@ -32,15 +35,10 @@ def learn(learner: Any, transitions: Transitions, count: int) -> None:
     """Learn from the first `count` transitions."""
 
 
-class Stretch(NamedTuple):
-    frames: int
-    steps: int
-
-
 def play_in_step(
-    game: PlainBatch, learner: Any, players: Ints, decisions: Decisions, frames: int, fewest: float
+    game: PlainBatch, learner: Any, players: Ints, decisions: Decisions, frames: int
 ) -> Stretch:
-    """Play up to `frames` frames, or until only `fewest` rows have a living player in their team.
+    """Play up to `frames` frames, or until it is time to drop the dead.
 
     The last frame is played but not yet learned from: the caller ends it as it would any other.
     """
@@ -57,7 +55,7 @@ def play_in_step(
     def play(worlds: CompiledWorlds) -> None:
         frames, steps, failed = _play(
             worlds.image.kernel(), worlds.heap, worlds.image.head, worlds.regions, game.firsts,
-            game.lanes, learner, players, flat, room, log, fewest,
+            game.lanes, learner, players, flat, room, log, DROP_AT * len(players),
         )  # fmt: skip
         stretches.append(Stretch(frames, steps))
         if failed:

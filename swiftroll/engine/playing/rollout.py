@@ -30,10 +30,17 @@ class Queue(NamedTuple):
     at_once: int
 
 
-def roll_out(game: PlainBatch, brains: Any, frames: int, threads: int) -> tuple[int, int] | None:
+class Stretch(NamedTuple):
+    """What one call has played."""
+
+    frames: int
+    steps: int
+
+
+def roll_out(game: PlainBatch, brains: Any, threads: int, frames: int) -> Stretch | None:
     """Play up to `frames` frames of a compiled game in one call per thread.
 
-    Returns the frames and the steps that were played, or None if a fault made it undo them.
+    Returns None if a fault made it undo them.
     """
     seats, lanes = game.blueprint.seats, game.lanes
     finished = (lanes.status & FINISHED).reshape(-1, seats, len(game.seeds)).all(axis=1)
@@ -68,7 +75,7 @@ def roll_out(game: PlainBatch, brains: Any, frames: int, threads: int) -> tuple[
 
     if not game.attempt(play):
         return None
-    return max(played for played, _ in results), sum(steps for _, steps in results)
+    return Stretch(max(played for played, _ in results), sum(steps for _, steps in results))
 
 
 @cache

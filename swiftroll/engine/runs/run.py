@@ -1,4 +1,4 @@
-"""A run joins training, the choice of a champion, and a record to replay. The caller owns the loop."""
+"""A run joins training, the choice of a champion and a replay. The caller owns the loop."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -18,7 +18,7 @@ from swiftroll.engine.trainer import LearnsAsItPlays, challengers_of, colours_of
 
 @dataclass(frozen=True)
 class Trained:
-    """A generation that has been played and learned from, and whose best are yet to be validated."""
+    """A generation that has been learned from, and whose best are yet to be validated."""
 
     row: Generation
     snapshot: Snapshot
