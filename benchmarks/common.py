@@ -18,6 +18,8 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from swiftroll.engine.playing.workers import cores
+
 if TYPE_CHECKING:
     from swiftroll.engine.runs.config import Config
 
@@ -34,10 +36,10 @@ class Trained(NamedTuple):
     history: list[dict[str, str]]
 
 
-def python(*arguments: object) -> str:
+def python(*arguments: object, **environment: str) -> str:
     """Run a new interpreter at the top of the checkout, and return what it printed."""
     command = [sys.executable, *map(str, arguments)]
-    environment = os.environ | {"PYTHONUTF8": "1"}
+    environment = os.environ | {"PYTHONUTF8": "1"} | environment
     done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, env=environment)
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
@@ -52,16 +54,16 @@ def config_of(what: str, settings: Mapping[str, object]) -> "Config":
     return find(what).with_overrides(entries_of(settings, "the benchmark")).load()
 
 
-def swiftroll(*arguments: object) -> str:
-    return python("-m", "swiftroll", *arguments)
+def swiftroll(*arguments: object, **environment: str) -> str:
+    return python("-m", "swiftroll", *arguments, **environment)
 
 
 @contextmanager
-def trained(what: str, seed: int, *options: object) -> Iterator[Trained]:
+def trained(what: str, seed: int, *options: object, **environment: str) -> Iterator[Trained]:
     """`swiftroll train WHAT --seed SEED OPTIONS`, into a folder that lasts as long as the block."""
     with tempfile.TemporaryDirectory() as scratch:
         folder, started = Path(scratch) / "run", time.perf_counter()
-        swiftroll("train", what, "--seed", seed, "--out", folder, *options)
+        swiftroll("train", what, "--seed", seed, "--out", folder, *options, **environment)
         seconds = time.perf_counter() - started
         with (folder / "history.csv").open(encoding="utf-8", newline="") as file:
             history = list(csv.DictReader(file))
@@ -86,14 +88,23 @@ def spread(figures: Sequence[float]) -> str:
     return f"{median(figures):,.0f} ({min(figures):,.0f} to {max(figures):,.0f})"
 
 
+def median_with_interval(
+    sample: Sequence[float], decimals: int = 0, over: Sequence[float] = (1,)
+) -> str:
+    """The median, or its ratio to that of `over`, with a 95 % bootstrap interval."""
+    import numpy as np
+
+    rng = np.random.default_rng(0)
+    top, bottom = (np.median(rng.choice(one, (10_000, len(one))), axis=1) for one in (sample, over))
+    low, high = np.percentile(top / bottom, [2.5, 97.5], method="nearest")
+    middle, form = median(sample) / median(over), f",.{decimals}f"
+    return f"{middle:{form}} ({low:{form}} to {high:{form}})"
+
+
 def seeded_parser(description: str | None, seeds: Sequence[int] = SEEDS) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--seeds", type=int, nargs="+", default=seeds, metavar="N")
     return parser
-
-
-def cores() -> int:
-    return getattr(os, "process_cpu_count", os.cpu_count)() or 1
 
 
 def hardware(*packages: str) -> str:

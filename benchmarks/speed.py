@@ -2,87 +2,125 @@
 
 import json
 import math
+import os
+import tempfile
 import time
 from collections.abc import Sequence
-from statistics import median
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
-from benchmarks import own, workload
-from benchmarks.common import cores, hardware, note, print_table, python, seeded_parser, trained
+import numpy as np
 
-PARTS = ("steps", "learning")
+from benchmarks import own, workload
+from benchmarks.common import (
+    evaluate,
+    hardware,
+    median_with_interval,
+    note,
+    print_table,
+    python,
+    seeded_parser,
+    trained,
+)
+from swiftroll.engine.playing.workers import cores
+
+PARTS = ("steps", "champion", "even")
 
 
 def peer(name: str, *arguments: object) -> Any:
     return json.loads(python("-m", f"benchmarks.peers.with_{name}", *arguments))
 
 
-def compare_steps() -> None:
-    rows, ratios = [], []
-    for courses, rival, target in ((32, "evosax", 2), (1, "neat-python", 100)):
-        note(f"Steps a second, {workload.POPULATION} × {courses}")
-        rates = {
-            "swiftroll": own.steps_per_second(courses, cores()),
-            "swiftroll, one process": own.steps_per_second(courses, 1),
-            "the forward pass alone, one process": own.forward_passes_per_second(courses),
-            "evosax": peer("evosax", "steps", courses),
-        }
-        if rival == "neat-python":
-            rates[rival] = peer("neat")
-        batch = f"{workload.POPULATION} × {courses}"
-        rows += [[batch, name, f"{rate / 1e6:.3g}"] for name, rate in rates.items()]
-        ratio = rates["swiftroll"] / rates[rival]
-        ratios.append(f"{batch}: swiftroll is {ratio:.3g} × {rival}. The target is {target}.")
-    print_table(["Players × courses", "All alive", "Million steps a second"], rows)
-    print("", *ratios, sep="\n")
+def compare_steps(rounds: int = 3) -> None:
+    """The contenders take turns, and each keeps its best round."""
+    rows = []
+    for courses in (32, 1):
+        contenders = {
+            "evosax": partial(peer, "evosax", "steps", courses),
+            "swiftroll": partial(own.steps_per_second, courses, cores()),
+            "swiftroll, one thread": partial(own.steps_per_second, courses, 1),
+        } | ({"neat-python": partial(peer, "neat")} if courses == 1 else {})
+        rates = np.max([[time_it() for time_it in contenders.values()] for _ in range(rounds)], 0)
+        rows += [
+            [
+                f"{workload.POPULATION} × {courses}",
+                name,
+                f"{rate / 1e6:.3g}",
+                f"{rate / rates[0]:.2f}",
+            ]
+            for name, rate in zip(contenders, rates, strict=True)
+        ]
+    print_table(["Players × courses", "All alive", "Million steps a second", "× evosax"], rows)
 
 
-def compare_learning(seeds: Sequence[int], limit: float) -> None:
-    """A time or a count is infinite where the limit came first."""
-    times: dict[str, list[float]] = {}
-    generations = []
+def compare_champions(seeds: Sequence[int], limit: float, strategy: str) -> None:
+    """A time is infinite where the limit came first."""
+    times: dict[str, list[float]] = {"warm": [], "cold": [], "evosax": []}
     for seed in seeds:
-        first_goal, goal = own.milestones(seed, limit)
-        generations.append(first_goal or math.inf)
-        found = {"swiftroll": math.inf}
-        if goal:
-            with trained("rapidroll", seed, "--generations", goal) as run:
-                found["swiftroll"] = run.seconds
-        for name in workload.STRATEGIES:
-            seconds = peer("evosax", "learn", name, seed, time.time(), limit)
-            found[f"evosax {name}"] = seconds or math.inf
-        for name, seconds in found.items():
-            times.setdefault(name, []).append(seconds if seconds <= limit else math.inf)
-            note(f"Seed {seed}, {name}: {shown(times[name][-1], limit)}")
-
-    header = ["Median", *(f"Seed {seed}" for seed in seeds)]
-    print_table(
-        [f"Time to a mean of {workload.GOAL:,}", *header],
-        [[name, *(shown(t, limit) for t in (median(row), *row))] for name, row in times.items()],
-    )
-    ours, *others = (median(row) for row in times.values())
-    if ours <= limit:
-        bound = "" if min(others) <= limit else "less than "
-        share = f"{bound}{ours / min(*others, limit):.2f}"
-        print(f"\nswiftroll takes {share} of the time of evosax's better. The target is 0.5.")
-    counts = (f"{n:g}" if n < math.inf else "never" for n in (median(generations), *generations))
-    print_table([f"Generations to a mean of {own.FIRST_GOAL:,}", *header], [["swiftroll", *counts]])
+        goal = own.generations_to_goal(seed, limit)
+        with tempfile.TemporaryDirectory() as empty:
+            for name, cache in (("warm", {}), ("cold", {"NUMBA_CACHE_DIR": empty})):
+                with trained("rapidroll", seed, "--generations", goal or 1, **cache) as run:
+                    times[name].append(run.seconds if goal else math.inf)
+        times["evosax"].append(
+            peer("evosax", "race", strategy, seed, time.time(), limit) or math.inf
+        )
+        note(f"Seed {seed}: " + ", ".join(f"{name} {row[-1]:.1f}" for name, row in times.items()))
+    theirs = times.pop("evosax")
+    rows = [
+        [
+            f"swiftroll, {name} cache",
+            median_with_interval(ours, 1),
+            median_with_interval(ours, 2, theirs),
+        ]
+        for name, ours in times.items()
+    ]
+    rows.append([f"evosax {strategy}", median_with_interval(theirs, 1), ""])
+    print_table([f"To a mean of {workload.GOAL:,}", "Seconds", "Share of evosax's"], rows)
 
 
-def shown(seconds: float, limit: float) -> str:
-    return f"{seconds:.1f} s" if seconds <= limit else f"more than {limit:g} s"
+def compare_even(seeds: Sequence[int], seconds: float, strategy: str, *, one_core: bool) -> None:
+    def ours(seed: int) -> float:
+        with trained("rapidroll", seed, "--set", "rules.senses=even", "--seconds", seconds) as run:
+            return float(evaluate(run.folder, workload.GOAL_COURSES)["mean"])
+
+    def theirs(seed: int) -> float:
+        return float(peer("evosax", "even", strategy, seed, time.time(), seconds))
+
+    def all_seeds(core: int) -> list[float]:
+        if one_core:
+            os.sched_setaffinity(0, {core})  # This thread's, which its commands inherit.
+        means = []
+        for seed in seeds:
+            means.append((ours, theirs)[core](seed))
+            note(f"Seed {seed}, {names[core]}: {means[-1]:,.0f}")
+        return means
+
+    names = "swiftroll", f"evosax {strategy}"
+    with ThreadPoolExecutor(2 if one_core else 1) as pool:
+        results = zip(names, pool.map(all_seeds, range(2)), strict=True)
+        rows = [[name, median_with_interval(means)] for name, means in results]
+    print_table([f"Even senses, after {seconds:g} s", "The champion's mean"], rows)
 
 
 def main() -> None:
-    parser = seeded_parser(__doc__)
+    parser = seeded_parser(__doc__, range(1, 21))
     parser.add_argument("--only", choices=PARTS)
-    parser.add_argument("--limit", type=float, default=45, help="seconds per learner and seed")
+    parser.add_argument("--limit", type=float, default=60, help="seconds per learner and seed")
+    parser.add_argument("--strategy", choices=workload.STRATEGIES, default=workload.STRATEGIES[0])
+    parser.add_argument(
+        "--one-core", action="store_true", help="even: both at once, on a core each (Linux)"
+    )
     arguments = parser.parse_args()
-    print(hardware("evosax", "jax", "neat-python"))
+    work = arguments.seeds, arguments.limit, arguments.strategy
+    print(hardware("numba", "evosax", "jax", "neat-python"))
     if arguments.only in (None, "steps"):
         compare_steps()
-    if arguments.only in (None, "learning"):
-        compare_learning(arguments.seeds, arguments.limit)
+    if arguments.only in (None, "champion"):
+        compare_champions(*work)
+    if arguments.only in (None, "even"):
+        compare_even(*work, one_core=arguments.one_core)
 
 
 if __name__ == "__main__":

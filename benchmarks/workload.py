@@ -16,6 +16,17 @@ STRATEGIES = ("SimpleGA", "Sep_CMA_ES")
 """The two of evosax that it is given."""
 ALL_ALIVE = 200
 """Frames in which no ball can be out yet, however it is steered."""
+SCALES = {
+    "relative": (
+        (375, 1120, 0, 0, 0, -80, 0, 0, 5),
+        (180, 150, 50, 1800, 4000, 1000, 4000, 4000, 300),
+    ),
+    "even": (
+        (375, 667, 0, 0, 0, 27, -352.5, -852.5, 29),
+        (375, 667, 650, 650, 650, 1285, 1405.5, 1405.5, 24),
+    ),
+}
+"""What each input reads as 0, and the change that reads as 1. The peers check them against ours."""
 
 
 def reference_runs() -> Iterator[tuple[int, list[int], int]]:

@@ -58,8 +58,8 @@ rules:
   # The size of the ball.
   ball_radius: 37.5
 
-  # How the nine inputs are put. relative: paddles as seen from the ball, with the inputs that
-  # matter most made the loudest. even: the same, each spread evenly from -1 to 1. classic:
+  # How the nine inputs are put. relative: paddles as seen from the ball, and the inputs that
+  # matter most are the loudest. even: the same, each spread evenly from -1 to 1. classic:
   # paddles in fixed slots, by their place on the field.
   senses: relative
 

@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from swiftroll.api import Result, evaluate, load, train
     from swiftroll.engine.game import Game, Input, Outcome
     from swiftroll.engine.plain.game import PlainGame, TeamGame
+    from swiftroll.engine.plain.scene import Crowd
     from swiftroll.engine.runs.champion import Champion
     from swiftroll.engine.scene import Canvas, Controls, Scene, View
     from swiftroll.engine.settings import Settings, chance, setting
@@ -13,14 +14,20 @@ if TYPE_CHECKING:
     from swiftroll.errors import UserError
 
 __all__ = [
-    "Canvas", "Champion", "Controls", "Game", "Input", "Outcome", "PlainGame", "Result", "Scene",
-    "Settings", "Task", "TeamGame", "Trainer", "UserError", "View", "chance", "evaluate", "load",
-    "setting", "train",
+    "Canvas", "Champion", "Controls", "Crowd", "Game", "Input", "Outcome", "PlainGame", "Result",
+    "Scene", "Settings", "Task", "TeamGame", "Trainer", "UserError", "View", "chance", "evaluate",
+    "load", "setting", "train",
 ]  # fmt: skip
 
 _HOMES = (
-    "engine.game", "engine.plain.game", "engine.scene", "engine.settings", "engine.trainer", "api"
-)  # fmt: skip
+    "engine.game",
+    "engine.plain.game",
+    "engine.scene",
+    "engine.settings",
+    "engine.trainer",
+    "engine.plain.scene",
+    "api",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -99,7 +99,8 @@ def test_arithmetic_rounds_as_pythons_does():
     step = """
         u, n = self.uniform(-9, 9), self.randint(-20, 20)
         floats = (u**2, abs(u) ** 0.5, u % 1.3, u // -0.7, math.hypot(u, n), math.atan2(u, n),
-                  math.sin(u), math.exp(u), math.tanh(u), math.radians(u), float(min(u, n, 2)), n / 7)
+                  math.sin(u), math.exp(u), math.tanh(u), math.radians(u), n / 7,
+                  float(min(u, n, 2)))
         wholes = (n // 3, n % -4, n**3, round(n / 2), int(u), math.ceil(u), n << 2, n >> 1, n & 6)
         # Each result's last bits are kept, so that no error is rounded away.
         total = 0

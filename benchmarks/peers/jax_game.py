@@ -17,11 +17,9 @@ import numpy as np
 from evosax.problems.networks import MLP, identity_output_fn
 from jax import Array
 
-from benchmarks.workload import LAYERS, MAX_FRAMES, reference_runs
-from swiftroll.games.rapidroll.rules import RELATIVE_SENSES
+from benchmarks.workload import LAYERS, MAX_FRAMES, SCALES, reference_runs
 
 NETWORK = MLP(layer_sizes=LAYERS[1:], activation=jax.nn.hard_tanh, output_fn=identity_output_fn)
-ZERO, UNIT = np.array([row[1:3] for row in RELATIVE_SENSES], np.float32).T
 PADDLES_DEALT = 640
 """More than rise through the field in MAX_FRAMES."""
 
@@ -66,7 +64,7 @@ def step_ball(x: Array, y: Array, action: Array, world: World) -> tuple[Array, A
     return x, y, (y > 1296.5) | (y < 37.5)
 
 
-def observe(x: Array, y: Array, world: World) -> Array:
+def observe(senses: str, x: Array, y: Array, world: World) -> Array:
     passed = sum(y - world.speed < paddle_y - 52.5 for paddle_y in world.paddle_y)
     first = (world.paddle_y.argmax() + passed) % 3
 
@@ -76,18 +74,28 @@ def observe(x: Array, y: Array, world: World) -> Array:
         return [jax.lax.select_n(first, *rotation) - origin for rotation in rotations]
 
     near, *far = from_ball(world.paddle_x, x)
-    raw = [x, y, near.clip(-275, 275), *far, *from_ball(world.paddle_y, y), world.speed]
-    return (jnp.stack(raw) - ZERO) / UNIT
+    raw = [
+        x,
+        y,
+        near.clip(-275, 275) if senses == "relative" else near,
+        *far,
+        *from_ball(world.paddle_y, y),
+        world.speed,
+    ]
+    zero, unit = np.array(SCALES[senses], np.float32)
+    return (jnp.stack(raw) - zero) / unit
 
 
-def play_ball(params: Any, x: Array, y: Array, world: World) -> tuple[Array, Array, Array]:
-    output = jax.nn.sigmoid(NETWORK.apply(params, observe(x, y, world))[0])  # type: ignore[index]
+def play_ball(
+    senses: str, params: Any, x: Array, y: Array, world: World
+) -> tuple[Array, Array, Array]:
+    output = jax.nn.sigmoid(NETWORK.apply(params, observe(senses, x, y, world))[0])  # type: ignore[index]
     return step_ball(x, y, (output >= 0.33).astype(int) + (output > 0.66), world)
 
 
-@partial(jax.pmap, in_axes=(0, None, None))
-def _play(population: Any, lanes: Array, max_frames: int) -> Array:
-    play_all = jax.vmap(jax.vmap(play_ball, (None, 0, 0, 0)), (0, 0, 0, None))
+@partial(jax.pmap, in_axes=(0, None, None), static_broadcasted_argnums=3)
+def _play(population: Any, lanes: Array, max_frames: int, senses: str) -> Array:
+    play_all = jax.vmap(jax.vmap(partial(play_ball, senses), (None, 0, 0, 0)), (0, 0, 0, None))
 
     def goes_on(state: Any) -> Any:
         frame, alive, *_ = state
@@ -104,18 +112,26 @@ def _play(population: Any, lanes: Array, max_frames: int) -> Array:
     return scores
 
 
-def play(population: Any, lanes: Array, max_frames: int = MAX_FRAMES) -> Any:
+def play(population: Any, lanes: Array, senses: str, max_frames: int = MAX_FRAMES) -> Any:
     """Frames survived, (players, courses). Each core stops when all of its balls are out."""
     players, devices = len(jax.tree.leaves(population)[0]), jax.local_device_count()
     shares = np.resize(np.arange(players), (devices, -(-players // devices)))
     scores = _play(
-        jax.tree.map(lambda leaf: np.asarray(leaf)[shares], population), lanes, max_frames
+        jax.tree.map(lambda leaf: np.asarray(leaf)[shares], population), lanes, max_frames, senses
     )
     return np.asarray(scores).reshape(-1, len(lanes))[:players]
 
 
 def check() -> None:
-    """Replay the reference runs, in the doubles that they were computed in."""
+    """Replay the reference runs, in the doubles that they were computed in, and compare inputs."""
+    from swiftroll.games.rapidroll.rules import RapidRoll, RapidRollRules
+
+    for senses in SCALES:
+        theirs = observe(senses, jnp.array(375.0), jnp.array(1258.0), new_world(deal([1])[0]))
+        if not np.allclose(
+            theirs, RapidRoll(RapidRollRules(senses=senses), 1).observe(), atol=1e-5
+        ):
+            raise SystemExit(f"The JAX game has other {senses} senses.")
 
     @jax.jit
     def replay(actions: Array, lanes: Array) -> Array:

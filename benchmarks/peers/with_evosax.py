@@ -35,13 +35,13 @@ def pick(population: Any, rows: Any) -> Any:
     return jax.tree.map(lambda leaf: np.asarray(leaf)[rows], population)
 
 
-def evolve(name: str, seed: int) -> Iterator[tuple[Any, Any]]:
+def evolve(name: str, seed: int, senses: str) -> Iterator[tuple[Any, Any]]:
     """Each generation's networks and their mean scores, on fresh courses."""
     key, rng = jax.random.key(seed), np.random.default_rng(seed)
 
     def score(population: Any) -> Any:
         seeds = rng.integers(2**32, 2**50, COURSES)
-        return jax_game.play(population, jax_game.deal(seeds)).mean(axis=1)
+        return jax_game.play(population, jax_game.deal(seeds), senses).mean(axis=1)
 
     population = random_networks(key, 1.8)
     zeros = jax.tree.map(np.zeros_like, pick(population, 0))
@@ -64,30 +64,47 @@ def evolve(name: str, seed: int) -> Iterator[tuple[Any, Any]]:
         yield population, scores
 
 
-def judge(network: Any) -> float:
+def judge(network: Any, senses: str) -> float:
     """A network's mean in swiftroll's own game, on the courses of `swiftroll eval`."""
     from swiftroll.engine.network import Networks
     from swiftroll.engine.playing.episode import Episode
 
     layers = [network["params"][f"Dense_{index}"] for index in range(len(LAYERS) - 1)]
     weights = [np.vstack([layer["kernel"], layer["bias"]]).T.ravel() for layer in layers]
-    config = config_of("rapidroll", {})
+    config = config_of("rapidroll", {"rules.senses": senses})
     policy = Networks(config.task.architecture, np.concatenate(weights)[None])
     return float(Episode(config.setup, policy, range(workload.GOAL_COURSES)).finish().mean())
 
 
+def validate(population: Any, scores: Any, seed: int, senses: str) -> tuple[float, Any]:
+    """The best challenger on the unseen courses, after its score there."""
+    unseen = jax_game.deal(np.random.default_rng([1, seed]).integers(2**50, 2**51, UNSEEN_COURSES))
+    challengers = pick(population, np.argsort(-scores)[:CHALLENGERS])
+    means = jax_game.play(challengers, unseen, senses).mean(axis=1)
+    return float(means.max()), pick(challengers, means.argmax())
+
+
+def champion_on_even_senses(name: str, seed: int, launched: float, limit: float) -> float:
+    """Its mean. It is spared the cost of choosing a champion until the last fifth of the time."""
+    validated = []
+    for population, scores in evolve(name, seed, "even"):
+        if time.time() - launched > 0.8 * limit:
+            validated.append(validate(population, scores, seed, "even"))
+        if validated and time.time() - launched > limit:
+            break
+    return judge(max(validated, key=lambda pair: pair[0])[1], "even")
+
+
 def seconds_to_goal(name: str, seed: int, launched: float, limit: float) -> float | None:
     """From `launched`, by the wall clock. Judging is off the clock, as it is for swiftroll."""
-    unseen = jax_game.deal(np.random.default_rng([1, seed]).integers(2**50, 2**51, UNSEEN_COURSES))
     champion_score = float(workload.WORTH_JUDGING)
-    for population, scores in evolve(name, seed):
+    for population, scores in evolve(name, seed, "relative"):
         # It is spared the cost of choosing a champion until one could be near the goal.
         if scores.max() >= workload.WORTH_JUDGING:
-            challengers = pick(population, np.argsort(-scores)[:CHALLENGERS])
-            means = jax_game.play(challengers, unseen).mean(axis=1)
-            if means.max() >= champion_score:
-                champion_score, paused = means.max(), time.time()
-                if judge(pick(challengers, means.argmax())) >= workload.GOAL:
+            score, network = validate(population, scores, seed, "relative")
+            if score >= champion_score:
+                champion_score, paused = score, time.time()
+                if judge(network, "relative") >= workload.GOAL:
                     return paused - launched if paused - launched <= limit else None
                 launched += time.time() - paused
         if time.time() - launched > limit:
@@ -99,7 +116,7 @@ def steps_per_second(courses: int) -> float:
     jax_game.check()
     population, lanes = random_networks(jax.random.key(0), 3.0), jax_game.deal(range(courses))
     return workload.steps_per_second(
-        lambda: int(jax_game.play(population, lanes, workload.ALL_ALIVE).sum())
+        lambda: int(jax_game.play(population, lanes, "relative", workload.ALL_ALIVE).sum())
     )
 
 
@@ -109,12 +126,13 @@ def main() -> None:
     steps = parts.add_parser("steps")
     steps.add_argument("courses", type=int)
     steps.set_defaults(part=steps_per_second)
-    learn = parts.add_parser("learn")
-    learn.add_argument("name", choices=workload.STRATEGIES)
-    learn.add_argument("seed", type=int)
-    learn.add_argument("launched", type=float, help="time.time() when this process was started")
-    learn.add_argument("limit", type=float, help="seconds")
-    learn.set_defaults(part=seconds_to_goal)
+    for name, part in (("race", seconds_to_goal), ("even", champion_on_even_senses)):
+        learn = parts.add_parser(name)
+        learn.add_argument("name", choices=workload.STRATEGIES)
+        learn.add_argument("seed", type=int)
+        learn.add_argument("launched", type=float, help="time.time() when this process was started")
+        learn.add_argument("limit", type=float, help="seconds")
+        learn.set_defaults(part=part)
     arguments = vars(parser.parse_args())
     print(json.dumps(arguments.pop("part")(**arguments)))
 

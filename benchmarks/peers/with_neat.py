@@ -10,7 +10,8 @@ from neat.aggregations import sum_aggregation
 from neat.nn import FeedForwardNetwork
 
 from benchmarks import workload
-from swiftroll.games.rapidroll.rules import RELATIVE_SENSES
+
+SCALE = workload.SCALES["relative"]
 
 
 class Course:
@@ -41,7 +42,7 @@ class Ball:
         ahead = course.downward[passed:] + course.downward[:passed]
         xs, ys = [x - self.x for x, _ in ahead], [y - self.y for _, y in ahead]
         raw = [self.x, self.y, min(max(xs[0], -275), 275), *xs[1:], *ys, course.speed]
-        return [(value - row[1]) / row[2] for value, row in zip(raw, RELATIVE_SENSES, strict=True)]
+        return [(value - zero) / unit for value, zero, unit in zip(raw, *SCALE, strict=True)]
 
     def step(self, action: int, course: Course) -> None:
         self.y -= course.speed

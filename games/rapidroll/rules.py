@@ -26,8 +26,8 @@ class RapidRollRules(Settings):
     ball_radius: float = setting(37.5, "The size of the ball.", 5, 70)
     senses: Literal["relative", "even", "classic"] = setting(
         "relative",
-        "How the nine inputs are put. relative: paddles as seen from the ball, with the inputs "
-        "that matter most made the loudest. even: the same, each spread evenly from -1 to 1. classic: "
+        "How the nine inputs are put. relative: paddles as seen from the ball, and the inputs that "
+        "matter most are the loudest. even: the same, each spread evenly from -1 to 1. classic: "
         "paddles in fixed slots, by their place on the field.",
         restart=True,
     )

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from swiftroll import Canvas, Controls, Input, PlainGame, Settings, setting
-from swiftroll.engine.plain.scene import Crowd
+from swiftroll import Canvas, Controls, Crowd, Input, PlainGame, Settings, setting
 
 WIDTH, HEIGHT, GROUND = 640, 480, 440  # y points down
 BIRD_X, RADIUS = 150, 13

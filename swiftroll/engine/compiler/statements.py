@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class Statements(Calls):
         function = self.function
         for name, given in function.parameters.items():
             if isinstance(given, Kind):
-                self.assign(ast.Name(name), Value(f"p_{name}", settled(given)))
+                self.assign(ast.Name(name), Value(f"v_{name}", settled(given)))
         if self.statements(function.body):
             with self.attempt(function.body[-1]):
                 self._return(ast.Return(None))
@@ -70,7 +70,8 @@ class Statements(Calls):
         if isinstance(target, ast.Name):
             kind = self.kinds.widen(function.variables.get(target.id), value.kind)
             function.variables[target.id] = kind
-            function.emit(f"v_{target.id} = {function.convert(value, kind).code}")
+            if (code := function.convert(value, kind).code) != f"v_{target.id}":
+                function.emit(f"v_{target.id} = {code}")
             function.assigned.add(target.id)
         elif isinstance(target, ast.Tuple | ast.List):
             for part, item in zip(target.elts, self._unpack(value, len(target.elts)), strict=True):
@@ -143,7 +144,7 @@ class Statements(Calls):
         before, outcomes = function.assigned, []
         for header, body in ((f"if {test}:", node.body), ("else:", node.orelse)):
             function.assigned = set(before)
-            with function.block(header):
+            with function.block(header) if body else nullcontext():
                 if self.statements(body):
                     outcomes.append(function.assigned)
         function.assigned = set.intersection(*outcomes) if outcomes else before

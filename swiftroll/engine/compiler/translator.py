@@ -109,7 +109,7 @@ class Translator:
         function.begin(f"{name.strip('_')}_{len(self._begun)}")
         Statements(self, function).translate()
         function.finished = True
-        names = [f"p_{key}" for key, one in function.parameters.items() if isinstance(one, Kind)]
+        names = [f"v_{key}" for key, one in function.parameters.items() if isinstance(one, Kind)]
         self._define(function.name, names, function.lines)
 
     def raw(

@@ -57,7 +57,7 @@ def tuple_of(items: list[Value], cls: type = tuple) -> Value:
 
 
 def load(address: str, kind: Kind | None) -> Value:
-    kind = settled(kind)
+    kind, address = settled(kind), address.removesuffix(" + 0").removesuffix(" * 1")
     if isinstance(kind, TupleKind):
         return tuple_of([load(*part) for part in _places(address, kind)], kind.cls)
     if kind is BOOL:

@@ -53,7 +53,7 @@ class PlainGame(World):
 
     @abstractmethod
     def observe(self) -> Sequence[float]:
-        """What the player observations now: a number for each of `inputs`."""
+        """What the player senses now: a number for each of `inputs`."""
 
     @abstractmethod
     def step(self, action: int) -> float | None:
@@ -90,7 +90,7 @@ class TeamGame(World):
 
     @abstractmethod
     def observe(self, player: int) -> Sequence[float]:
-        """What one player observations now: a number for each of `inputs`."""
+        """What one player senses now: a number for each of `inputs`."""
 
     @abstractmethod
     def step(self, actions: Sequence[int]) -> None:

@@ -128,7 +128,7 @@ def act(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> N
 def weighted_sums(scratch: Floats, rows: tuple[int, int, int, int, int]) -> None:
     """One matrix times its values, for LANES plays at once.
 
-    `rows` is the first sum and their number, the first value and their number, and the first weight.
+    `rows` is the first sum and their number, the same for the values, and the first weight.
     """
     raise NotImplementedError  # `compiler.vectors` gives it its body, in compiled code.
 
