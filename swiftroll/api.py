@@ -97,8 +97,8 @@ def carry_on(
 ) -> None:
     """Train to the target or the time limit, taking in edits of the run's config.yaml.
 
-    `workers` is threads for a compiled game, and else processes, counting this one. None is a thread
-    for each core, and no other process.
+    `workers` is threads for a compiled game, and else processes, counting this one. None is a
+    thread for each core, and no other process.
     """
     deadline = math.inf if seconds is None else time.monotonic() + seconds
     watcher = Watcher(source_of(saved), window=False)

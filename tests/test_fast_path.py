@@ -76,3 +76,12 @@ def test_it_does_on_a_processor_with_no_extensions_too():
         [sys.executable, "-c", script], env=os.environ | plain, text=True
     )
     assert said.split() == list(RECORDED.values())
+
+
+def test_a_command_names_the_same_arena_however_many_have_finished():
+    config = default_config("towerdefense", trainer="ga", rules__tower_health=30)
+    episode = Run(config).begin().episode
+    while episode.alive.all() or episode.alive.mean() > 0.8:
+        episode.step()
+    episode.command(0, ["gunner", 9, "auto"])
+    assert episode.game.world(27, 0).gun.gunner == "auto"

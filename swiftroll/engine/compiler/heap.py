@@ -221,6 +221,7 @@ class Reader:
 
     def __init__(self, image: Image, heap: Slots, start: int, which: int) -> None:
         self.image, self.heap, self.start = image, heap, start
+        self.floats = heap.view(float)
         self.originals = image.originals[which]
         self._made: dict[int, Any] = {}
 
@@ -243,13 +244,15 @@ class Reader:
         return world
 
     def read(self, at: int, kind: Kind) -> Any:
+        if kind in REAL:
+            return self.floats.item(at)
+        if kind is INT:
+            return self.heap.item(at)
         if isinstance(kind, TupleKind):
             sizes = list(map(slots, kind.items))
             items = [self.read(at + sum(sizes[:i]), item) for i, item in enumerate(kind.items)]
             return tuple(items) if kind.cls is tuple else kind.cls(*items)
         slot = self.heap.item(at)
-        if kind in REAL:
-            return _AS_FLOAT.unpack(_AS_INT.pack(slot))[0]
         if kind is SYMBOL:
             return self.image.layout.translator.symbols[slot]
         if isinstance(kind, ListKind | ObjectKind):
@@ -271,7 +274,10 @@ class Reader:
             return bits.view(float).copy() if kind.item is FLOAT else bits.astype(original.dtype)
         if isinstance(kind, ListKind):
             places = range(at + 2, at + 2 + heap.item(at) * slots(kind.item), slots(kind.item))
-            return kind.cls([self.read(place, settled(kind.item)) for place in places])
+            item = settled(kind.item) if places else NONE
+            if item is BOOL:
+                return kind.cls(heap[places.start : places.stop].astype(bool).tolist())
+            return kind.cls([self.read(place, item) for place in places])
         fields = self.image.layout.fields[kind]
         if kind.cls is Stream:
             stream = Stream.__new__(Stream)
@@ -282,9 +288,10 @@ class Reader:
             changed = {name: self.read(at + offset, one) for name, (offset, one) in fields.items()}
             return original._replace(**changed)  # type: ignore[attr-defined]
         thing: Any = object.__new__(self.image.layout.views[kind])
-        others = getattr(original, "__dict__", {}).items()
-        vars(thing).update([pair for pair in others if pair[0] not in fields])
-        vars(thing).update(_reader=self, _address=at)
+        others, own = getattr(original, "__dict__", {}), vars(thing)
+        for name in others.keys() - fields.keys():
+            own[name] = others[name]
+        own["_reader"], own["_address"] = self, at
         return thing
 
 

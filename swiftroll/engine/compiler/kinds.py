@@ -11,7 +11,6 @@ from swiftroll.engine.plain.stream import Stream
 
 MAX_INLINE = 4
 """A tuple of up to this many numbers is a value, like a number. A longer one is a list."""
-MAX_UNROLLED = 4
 
 
 class Unsupported(Exception):
@@ -141,7 +140,9 @@ def is_inline(value: tuple[Any, ...]) -> bool:
 class Kinds:
     """All that is known of one game's values."""
 
-    def __init__(self) -> None:
+    def __init__(self, unrolled: int) -> None:
+        self.unrolled = unrolled
+        """Lists up to this long may have their length compiled in."""
         self.objects: dict[type, ObjectKind] = {}
         self.seen: dict[int, tuple[Any, ListKind | ObjectKind]] = {}
         """Each sampled list and object, by id."""
@@ -192,7 +193,7 @@ class Kinds:
                 what = f"of {value.dtype}" if value.flags.owndata else "that is a view of another"
                 raise Unsupported(f"it uses an array {what}")
             kind.item, kind.dimensions = SCALARS[value.dtype.type], value.ndim
-        kind.length = len(value) if len(value) <= MAX_UNROLLED else None
+        kind.length = len(value) if 0 < len(value) <= self.unrolled else None
         self.seen[id(value)] = value, kind
         for item in value if kind.item is None else ():
             self.hold(kind, self.of(item))

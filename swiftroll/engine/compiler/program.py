@@ -8,6 +8,7 @@ from swiftroll.engine.compiler.heap import Image, Layout, Misfit, Packer
 from swiftroll.engine.compiler.kinds import (
     INT,
     NUMBERS,
+    Kinds,
     ListKind,
     ObjectKind,
     TupleKind,
@@ -16,9 +17,11 @@ from swiftroll.engine.compiler.kinds import (
 )
 from swiftroll.engine.compiler.translator import Translator
 from swiftroll.engine.compiler.values import Value, load, real
+from swiftroll.engine.plain.game import TeamGame
 from swiftroll.engine.plain.seats import Solo, Team
 from swiftroll.engine.plain.sharing import reachable
 
+MAX_UNROLLED = 4
 FIRST_SPARE, MOST_SPARE = 8, 2**16
 
 
@@ -31,8 +34,10 @@ class Program:
         self.shared = shared
         self.spare = FIRST_SPARE
         """The room that growing lists are given. It doubles whenever that was too little."""
-        self.translator = translator = Translator()
-        self._seats = Team if hasattr(samples[0], "team_size") else Solo
+        self._seats = Team if isinstance(samples[0], TeamGame) else Solo
+        # A team's size is a setting, and moving its slider should not mean compiling again.
+        unrolled = MAX_UNROLLED if self._seats is Solo else 0
+        self.translator = translator = Translator(Kinds(unrolled))
         world = translator.kinds.of_class(type(samples[0]))
         for sample in samples:
             translator.kinds.of(sample)

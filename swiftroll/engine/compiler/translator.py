@@ -16,8 +16,8 @@ _PLAIN = "swiftroll.engine.plain"
 
 
 class Translator:
-    def __init__(self) -> None:
-        self.kinds = Kinds()
+    def __init__(self, kinds: Kinds) -> None:
+        self.kinds = kinds
         self.symbols: list[Any] = []
         """Each text and enum member. Its place here stands for it."""
         self.constants: list[Any] = []

@@ -40,13 +40,25 @@ class PlainBatch(Game):
         self.title, self.tick_rate = sample.title, sample.tick_rate
         self.inputs, self.actions = sample.inputs, sample.actions
         self._compile = compile
+        self._last_view: tuple[object, object, Any] = None, None, None
         self._by_player: tuple[Lanes, Lanes] | None = None
         self._backup: Backup | None = None
         self._is_team = issubclass(kind, TeamGame)
 
     def world(self, player: int, course: int) -> Any:
         """The world that this row plays in, to read until the next frame."""
-        return self.state.view(player // self.blueprint.seats * len(self.seeds) + course)
+        index = player // self.blueprint.seats * len(self.seeds) + course
+        # A scene asks several times a frame, and a view keeps what it has read.
+        state, moment, world = self._last_view
+        if state is not self.state or moment != (self.frame, index):
+            world = self.state.view(index)
+            self._last_view = self.state, (self.frame, index), world
+        return world
+
+    @property
+    def can_drop(self) -> bool:
+        """Commands name their arena by its place, so a game that takes them keeps every place."""
+        return not hasattr(self.blueprint.kind, "command")
 
     def column(self, name: str, course: int) -> np.ndarray:
         """One attribute of each arena's world on a course. It is far quicker than `world`."""

@@ -182,7 +182,9 @@ class Episode:
             teams = self.players // self.setup.team_size
             playing = np.isin(teams, teams[playing])
         rows = np.flatnonzero(playing)
-        droppable = self.game.per_player or isinstance(self.game, PlainBatch)
+        droppable = (
+            self.game.can_drop if isinstance(self.game, PlainBatch) else self.game.per_player
+        )
         if not droppable or len(rows) > DROP_AT * len(self.players):
             return
         self.game.keep(rows)

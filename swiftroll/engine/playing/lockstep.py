@@ -55,7 +55,7 @@ def play_in_step(
     def play(worlds: CompiledWorlds) -> None:
         frames, steps, failed = _play(
             worlds.image.kernel(), worlds.heap, worlds.image.head, worlds.regions, game.firsts,
-            game.lanes, learner, players, flat, room, log, DROP_AT * len(players),
+            game.lanes, learner, players, flat, room, log, DROP_AT * len(players) * game.can_drop,
         )  # fmt: skip
         stretches.append(Stretch(frames, steps))
         if failed:
