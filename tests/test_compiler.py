@@ -1,9 +1,11 @@
 """Compiled or not, a plain game's result is Python's."""
 
 import os
+import signal
 import subprocess
 import sys
 import textwrap
+import time
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -180,6 +182,22 @@ def test_lists_objects_and_arrays_behave_as_pythons_do():
     assert packed.grid.tolist() == python.grid.tolist()
 
 
+def test_objects_made_in_passing_are_collected():
+    before = """
+        @dataclass(frozen=True)
+        class Vector:
+            x: float
+            y: float
+
+            def plus(self, other):
+                return Vector(self.x + other.x, self.y + other.y)
+    """
+    step = "self.at = self.at.plus(Vector(action, self.random()))\nreturn self.at.x * self.at.y"
+    setup = load(step, "self.at = Vector(0, 0.5)", before, frames=2000)
+    alike(setup)
+    assert setup.sample.blueprint.program.spare <= 16
+
+
 def test_a_course_that_starts_with_other_kinds_of_value_widens_the_game():
     start = "self.gift = [1] * (1 + self.course) if self.course < 2 else [0.25]"
     assert alike(load("return self.gift[0] * len(self.gift)", start))[0].tolist() == [
@@ -294,3 +312,21 @@ def test_a_fault_in_the_middle_of_learning_changes_nothing():
         )
         tables.append((episode.finish().tobytes(), trainer.q.tobytes(), episode.steps))
     assert tables[0] == tables[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
+def test_a_second_ctrl_c_ends_an_endless_loop_in_compiled_code():
+    Path("stuck.py").write_text(source_of("while self.frame > 20:\n    self.x = 1 - self.x"))
+    later = ["--set=max_frames=9", "--set=change=max_frames=99", "--set=change_at=3"]
+    command = [sys.executable, "-m", "swiftroll", "train", "stuck.py", "--out=run", *later]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        record = Path("run/record.jsonl")
+        while not (record.exists() and record.read_text().count("\n") == 3):
+            assert process.poll() is None
+            time.sleep(0.05)
+        time.sleep(0.5)
+        while process.poll() is None:
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.5)
+        assert "The game is compiled." in process.stdout.read()
+    assert Path("run/checkpoints/000002.npz").exists()
