@@ -16,8 +16,11 @@ import psutil
 
 from benchmarks.common import hardware, print_table
 from swiftroll.config.reader import parse_assignments
+from swiftroll.engine.playing.workers import cores
+from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.run import Run
 from swiftroll.store.opening import open_run
+from swiftroll.ui.activities import fast_path
 from swiftroll.ui.app import App
 from swiftroll.ui.display import open_window, require_display
 from swiftroll.ui.workbench import Workbench
@@ -37,13 +40,19 @@ CASES = (
 )
 FIRST_FRAME = """
 from swiftroll.cli import main
+from swiftroll.engine.playing.blas import pin_environment
+pin_environment()
 from swiftroll.ui.app import App
-draw = App.draw
-def draw_and_tell(app):
-    draw(app)
-    App.draw = draw
-    print("drawn", flush=True)
-App.draw = draw_and_tell
+from swiftroll.ui.loading import LoadingScreen
+def tell_once(kind, name, word):
+    draw = getattr(kind, name)
+    def draw_and_tell(*arguments):
+        draw(*arguments)
+        setattr(kind, name, draw)
+        print(word, flush=True)
+    setattr(kind, name, draw_and_tell)
+tell_once(LoadingScreen, "_draw", "loading")
+tell_once(App, "draw", "drawn")
 main()
 """
 
@@ -54,6 +63,8 @@ def opened(game: str, speed: str, *settings: str) -> Iterator[App]:
     bench.adopt(*open_run(game, parse_assignments(list(settings)), window=True))
     bench.set_speed(speed)
     app = App(bench, open_window())
+    bench.advance(0, deadline=0)
+    fast_path.wait()
     yield app
     bench.close()
     bench.context.sound.close()
@@ -75,16 +86,22 @@ def run_for(app: App, seconds: float) -> list[float]:
     return times
 
 
-def start_up(game: str) -> tuple[float, float]:
-    start = time.perf_counter()
+def start_up(game: str, cache: str) -> tuple[float, float, float]:
+    """Seconds to the loading screen and to the first frame, and the most MB in the next 8 s."""
+    start, seen = time.perf_counter(), {}
     command = [sys.executable, "-c", FIRST_FRAME, "play", game]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stdout if line == "drawn\n")
-        seconds = time.perf_counter() - start
-        time.sleep(1)
-        memory = psutil.Process(process.pid).memory_info().rss / 1e6
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        for line in process.stdout:
+            seen[line.strip()] = time.perf_counter() - start
+            if "drawn" in seen:
+                break
+        memory = []
+        for _ in range(32):
+            time.sleep(0.25)
+            memory.append(psutil.Process(process.pid).memory_info().rss / 1e6)
         process.terminate()
-    return seconds, memory
+    return seen.get("loading", seen["drawn"]), seen["drawn"], max(memory)
 
 
 def frames(seconds: float) -> None:
@@ -104,14 +121,16 @@ def first_minute() -> None:
             print(f"{game}: generation {app.bench.base.generation} after a minute at Auto")
 
 
-def top_speed(generations: int = 10) -> None:
+def top_speed(generations: int = 60) -> None:
     with opened("rapidroll", "Max") as app:
         run, start = app.bench.project.saved.run, time.perf_counter()
         app.run(lambda: len(run.history) >= generations)
         shown = time.perf_counter() - start
     start = time.perf_counter()
-    Run(run.config).run_to(generations)
-    print(f"Max runs at {(time.perf_counter() - start) / shown:.0%} of one-process headless speed")
+    headless = Run(run.config)
+    headless.cores = Cores(cores())
+    headless.run_to(generations)
+    print(f"Max runs at {(time.perf_counter() - start) / shown:.0%} of headless speed")
 
 
 def long_history(generations: int = 10_000) -> None:
@@ -134,9 +153,13 @@ def long_history(generations: int = 10_000) -> None:
 
 
 def starts() -> None:
+    rows = []
     for game in ("rapidroll", "dino", "towerdefense"):
-        seconds, memory = np.median([start_up(game) for _ in range(3)], axis=0)
-        print(f"{game}: first frame after {seconds:.2f} s, in {memory:.0f} MB")
+        with tempfile.TemporaryDirectory() as cache:
+            for launch in ("first", "later"):
+                loading, drawn, memory = start_up(game, cache)
+                rows.append([game, launch, f"{loading:.2f}", f"{drawn:.2f}", f"{memory:.0f}"])
+    print_table(["Game", "Launch", "Loading screen s", "First frame s", "Most MB"], rows)
 
 
 def main() -> None:

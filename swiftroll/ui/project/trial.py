@@ -57,6 +57,7 @@ def time_limit(file: Path) -> Iterator[None]:
     def trace(frame: FrameType, event: str, argument: object) -> Any:
         if frame.f_code.co_filename != name:
             return None
+        frame.f_trace_opcodes = True  # `while True: pass` never comes to a new line.
         if monotonic() > deadline:
             raise TimeoutError(f"it has run for {ENDLESS_SECONDS:g} s. Is this loop endless?")
         return trace
