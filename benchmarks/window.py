@@ -20,7 +20,7 @@ from swiftroll.engine.playing.workers import cores
 from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.run import Run
 from swiftroll.store.opening import open_run
-from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities import warm_up
 from swiftroll.ui.app import App
 from swiftroll.ui.display import open_window, require_display
 from swiftroll.ui.workbench import Workbench
@@ -60,11 +60,11 @@ main()
 @contextlib.contextmanager
 def opened(game: str, speed: str, *settings: str) -> Iterator[App]:
     bench = Workbench()
-    bench.adopt(*open_run(game, parse_assignments(list(settings)), window=True))
-    bench.set_speed(speed)
     app = App(bench, open_window())
+    app.load(lambda: bench.adopt(*open_run(game, parse_assignments(list(settings)), window=True)))
+    bench.set_speed(speed)
     bench.advance(0, deadline=0)
-    fast_path.wait()
+    warm_up.wait()
     yield app
     bench.close()
     bench.context.sound.close()

@@ -8,7 +8,7 @@ import pygame
 import pytest
 
 from swiftroll.engine.playing.episode import Episode
-from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities import warm_up
 from swiftroll.ui.activities.views import Banner
 
 
@@ -31,7 +31,7 @@ def test_only_the_drawn_frame_is_stepped_once_the_rest_is_compiled(
 ):
     ui, steps, step = window(), [], Episode.step
     monkeypatch.setattr(Episode, "step", lambda *given: steps.append(step(*given)))
-    monkeypatch.setattr(fast_path, "is_ready", lambda *_: ready)
+    monkeypatch.setattr(warm_up, "is_ready", lambda *_: ready)
     play(ui, 16)
     assert (ui.playback.episode.frame, len(steps)) == (16, stepped)
 

@@ -3,7 +3,7 @@
 import pygame
 from support import small_run
 
-from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities import warm_up
 from swiftroll.ui.app import FRAME, App
 from swiftroll.ui.controls.keys import US_LAYOUT
 from swiftroll.ui.workbench import Workbench
@@ -19,7 +19,7 @@ class Driver:
         self.bench.adopt(*small_run(game, window=True, **settings))
         self.app = App(self.bench, pygame.Window("test", size, resizable=True))
         self.bench.advance(0, deadline=0)
-        fast_path.wait()
+        warm_up.wait()
         pygame.event.clear()
         self.app.draw()
 

@@ -17,7 +17,7 @@ def show_window(
 
     require_display()
     from swiftroll.cli.progress import catching_interrupts
-    from swiftroll.ui.activities import fast_path
+    from swiftroll.ui.activities import warm_up
     from swiftroll.ui.app import App
     from swiftroll.ui.workbench import Workbench
 
@@ -31,7 +31,7 @@ def show_window(
             app.run(interrupted)
         finally:
             window.destroy()
-            fast_path.cancel()
+            warm_up.cancel()
             bench.close()
             bench.context.sound.close()
-            fast_path.wait()
+            warm_up.wait()

@@ -1,5 +1,6 @@
 """The one main loop: hear the person, advance the workbench, draw."""
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable
@@ -80,6 +81,8 @@ class App:
     def load(self, prepare: Callable[[], object]) -> None:
         """Show the loading screen while `prepare` puts something on the workbench."""
         self.loading.run(prepare, lambda: self.bench.loading, patience=0)
+        # Going through all of numba for garbage would stop the picture for a tenth of a second.
+        gc.freeze()
 
     def run(self, interrupted: Callable[[], bool] = lambda: False) -> None:
         if not interrupted():

@@ -9,7 +9,7 @@ from swiftroll import registry
 from swiftroll.engine.game import Command, Game
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.scene import Canvas, Scene, View
-from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities import warm_up
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
 from swiftroll.ui.activities.views import Banner, StageView, Tile
@@ -53,6 +53,10 @@ class Activity(ABC):
     def play_unwatched(self, frames: int, seconds: float) -> None:
         """Play up to this many frames by the fast path."""
         self.playback.episode.advance(frames, seconds)
+
+    def is_warmed_up(self) -> bool:
+        """Whether `play_unwatched` has nothing left to compile."""
+        return warm_up.is_ready(self.playback.episode.setup, self.playback.episode.policy)
 
     def wrap_up(self) -> bool:
         """Do a little of what follows an episode. False if there is nothing to do for now."""
@@ -170,11 +174,9 @@ class Activity(ABC):
         seconds = deadline - perf_counter()
         # Stopping as a followed player goes out, or noting the actions, takes a look at each frame.
         each_matters = self._stops_for_followed or (
-            playback.rewind and playback.rewind.needs_actions and not self.hurrying
+            playback.rewind and playback.rewind.needs_actions and self.speed < math.inf
         )
-        if frames < 1 or seconds <= 0 or each_matters:
-            return
-        if fast_path.is_ready(episode.setup, episode.policy):
+        if frames > 0 and seconds > 0 and not each_matters and self.is_warmed_up():
             self.play_unwatched(frames, seconds)
             playback.record()
 

@@ -7,7 +7,7 @@ import numpy as np
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.policy import frozen
 from swiftroll.engine.runs.champion import in_teams
-from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities import warm_up
 from swiftroll.ui.activities.views import BlindingView
 
 COURSES = 8
@@ -25,7 +25,7 @@ class Blinding:
 
     def work(self, deadline: float) -> None:
         for episode in (self._blind, self._seeing):
-            fast = fast_path.is_ready(episode.setup, episode.policy, blind=episode is self._blind)
+            fast = warm_up.is_ready(episode.setup, episode.policy, blind=episode is self._blind)
             while episode.living:
                 if fast:
                     episode.advance(seconds=deadline - perf_counter())

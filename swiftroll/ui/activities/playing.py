@@ -12,7 +12,7 @@ from swiftroll.engine.policy import frozen
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.scene import YELLOW
 from swiftroll.store import bests
-from swiftroll.ui.activities import fast_path, watching
+from swiftroll.ui.activities import warm_up, watching
 from swiftroll.ui.activities.base import Activity
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
@@ -147,7 +147,7 @@ class Race(Playing):
     def spare_time(self, deadline: float) -> None:
         rival = self._rival
         while rival.living and not self.scene.opponent:
-            if fast_path.is_ready(rival.setup, rival.policy):
+            if warm_up.is_ready(rival.setup, rival.policy):
                 rival.advance(seconds=deadline - perf_counter())
             else:
                 rival.step()

@@ -9,7 +9,7 @@ from swiftroll.engine.arrays import Ints
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.policy import Explores
-from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities import warm_up
 
 KEYFRAMES = 4
 SECONDS_PER_KEYFRAME = 2
@@ -62,7 +62,7 @@ class RewindBuffer:
             while episode.living and episode.frame < last:
                 if self.needs_actions:
                     episode.step(actions[episode.frame - start.frame])
-                elif fast_path.is_ready(episode.setup, episode.policy):
+                elif warm_up.is_ready(episode.setup, episode.policy):
                     episode.advance(last - episode.frame, math.inf)
                 else:
                     episode.step()

@@ -12,7 +12,7 @@ from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.run import Run
 from swiftroll.engine.trainer import Ancestry, ancestry_of, colours_of, families_of, veterans_of
 from swiftroll.store.archive import Archive, differs_from_record
-from swiftroll.ui.activities import fast_path
+from swiftroll.ui.activities import warm_up
 from swiftroll.ui.activities.base import Activity, new_scene
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
@@ -69,6 +69,11 @@ class Training(Activity):
     def play_unwatched(self, frames: int, seconds: float) -> None:
         self.run.play(frames, seconds)
 
+    def is_warmed_up(self) -> bool:
+        if self.playback.episode.learns:
+            return warm_up.is_ready_to_learn(self.run.config)
+        return super().is_warmed_up()
+
     def command(self, command: Command) -> None:
         if not self.run.replaying:
             self.run.command(self.playback.course, command)
@@ -80,10 +85,8 @@ class Training(Activity):
         super().advance(seconds, deadline)
 
     def spare_time(self, deadline: float) -> None:
-        # Asking starts the compiler, so both are asked for long before they are needed.
-        config, policy = self.run.config, self.playback.episode.policy
-        ready = [fast_path.is_ready(setup, policy) for setup in (config.setup, config.exam)]
-        if all(ready):
+        self.is_warmed_up()  # Asking starts the compiler, long before it is needed.
+        if warm_up.is_ready(self.run.config.exam, self.playback.episode.policy):
             while self.run.validating:
                 self.run.validate(deadline - perf_counter())
                 if perf_counter() > deadline:
