@@ -64,6 +64,7 @@ def load(step, start="", before="", frames=150):
     path.write_text(source_of(step, start, before))
     name = registry.load_file(path)
     kind = registry.game(name)
+    del registry.GAMES.added[name]  # Other tests go through all the games that there are.
     return GameSetup(name, kind, kind.Rules(), frames)
 
 
@@ -194,7 +195,9 @@ def test_objects_made_in_passing_are_collected():
     """
     step = "self.at = self.at.plus(Vector(action, self.random()))\nreturn self.at.x * self.at.y"
     setup = load(step, "self.at = Vector(0, 0.5)", before, frames=2000)
-    alike(setup)
+    alone = alike(setup)
+    for _ in range(20):  # Threads must keep out of each other's pools.
+        assert Episode(setup, POLICY, range(4), threads=2).finish().tolist() == alone.tolist()
     assert setup.sample.blueprint.program.spare <= 16
 
 

@@ -127,7 +127,7 @@ def test_javascript_picks_the_same_actions_and_keeps_text_as_text(chromium):
         about, actions = page.evaluate(f"() => {{ {code} return [about, {seen}.map(act)]; }}")
         assert about["trainer"] == AWKWARD
         if name == "table":
-            values = policy.q[:, 0, policy.grid.state(OBSERVATIONS.T)]
+            values = policy.q[:, 0, list(map(policy.grid.state, OBSERVATIONS))]
             assert np.array_equal(values[actions, range(len(actions))], values.max(axis=0))
         else:
             assert actions == engine_actions(policy), name

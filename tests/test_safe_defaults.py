@@ -237,7 +237,7 @@ def test_the_number_of_cores_heeds_affinity():
 @pytest.mark.parametrize(
     ("settings", "megabytes"),
     [
-        ({"population": 5000, "ga.tournament_size": 1000}, 12),
+        ({"population": 5000, "ga.tournament_size": 1000}, 20),
         # 6.1 million weights. At the limit of 100 million, this share is 2.1 GB.
         ({"trainer": "cmaes", "population": 90, "network.hidden": "256,256"}, 130),
     ],

@@ -47,9 +47,9 @@ def step(H, F, W, world, lane, stride, actions, status):
 
 def report(H, F, W, world, lane, stride, width, task, observations, rewards, status, scores):
     playing = 0
-    {{collect}}
     for seat in range({{count}}):
         if not status[lane] & {FINISHED}:
+            {{collect}}
             state = {{status}}
             playing += as_int(state & {FINISHED} == 0)
             if task != {SCORE}:

@@ -203,7 +203,8 @@ class PlainBatch(Game):
         """Go back, and do it all again: with more room, or else as Python."""
         assert self._backup
         worlds, self.lanes, tasks = self._backup
-        self._adopt(worlds.unpack(), compile=fault.out_of_room and self.blueprint.make_room())
+        roomier = fault.out_of_room and self.blueprint.make_room(worlds.heap.nbytes)
+        self._adopt(worlds.unpack(), compile=roomier)
         for task, actions in tasks:
             self.lanes.actions[:] = actions
             self._ask(task)

@@ -6,11 +6,13 @@ from functools import cached_property, lru_cache
 
 from swiftroll.engine.compiler.heap import Image, Misfit
 from swiftroll.engine.compiler.kinds import Unsupported
-from swiftroll.engine.compiler.program import MOST_SPARE, Program
+from swiftroll.engine.compiler.program import Program
 from swiftroll.engine.plain.game import TeamGame, World
 from swiftroll.engine.plain.sharing import shared_by
 from swiftroll.engine.settings import Settings
 
+MAX_GROWN_HEAP = 500_000_000
+"""In bytes. Python, which gives each list only what it needs, takes over from here."""
 Start = tuple[int, int]
 """A course, and how many players its world has."""
 
@@ -79,9 +81,9 @@ class Blueprint:
             pass
         return None
 
-    def make_room(self) -> bool:
+    def make_room(self, heap_bytes: int) -> bool:
         """Give growing lists twice the room from now on. False if that would be too much."""
-        if not self.program or self.program.spare >= MOST_SPARE:
+        if not self.program or 2 * heap_bytes > MAX_GROWN_HEAP:
             return False
         self.program.spare *= 2
         self._recent.clear()

@@ -108,7 +108,7 @@ def _play_blocks(
     for lane in range(len(near.status)):
         near.status[lane] = TIMED_OUT
     for place in range(len(held)):
-        # An empty place is skipped, but must name a real world.
+        # An empty place is only read from, but must name a real world.
         held[place], held_regions[place], held_firsts[place] = -1, regions[0], place * seats
     waiting = mine = longest = steps = clock = 0
     while True:
