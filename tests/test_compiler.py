@@ -16,6 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from swiftroll import registry
+from swiftroll.engine.compiler.program import FIRST_SPARE
 from swiftroll.engine.network import Architecture, Networks, NetworkSettings
 from swiftroll.engine.plain.compiled import CompiledWorlds
 from swiftroll.engine.plain.stream import Stream
@@ -47,6 +48,7 @@ class Case(PlainGame):
     def step(self, action):
 {step}
 """
+THING = "@dataclass\nclass Thing:\n    x: int"
 NAMES = (f"case{number}" for number in count())
 WEIGHTS = np.random.default_rng(0).normal(0, 2, (6, 9))
 POLICY = Networks(Architecture((2, 3), "tanh", "argmax"), WEIGHTS)
@@ -173,7 +175,7 @@ def test_lists_objects_and_arrays_behave_as_pythons_do():
     """
     setup = load(step, start, before, frames=300)
     alike(setup)
-    assert setup.sample.blueprint.program.spare > 8
+    assert setup.sample.blueprint.program.spare > FIRST_SPARE
     python, packed = (played(setup, way).game.world(0, 1) for way in ("python", "unwatched"))
     assert (packed.body, packed.mood, packed.only_drawn) == (
         python.body,
@@ -198,7 +200,13 @@ def test_objects_made_in_passing_are_collected():
     alone = alike(setup)
     for _ in range(20):  # Threads must keep out of each other's pools.
         assert Episode(setup, POLICY, range(4), threads=2).finish().tolist() == alone.tolist()
-    assert setup.sample.blueprint.program.spare <= 16
+    assert setup.sample.blueprint.program.spare == FIRST_SPARE
+
+
+def test_a_world_that_outgrows_its_room_gets_no_more_than_it_needs():
+    setup = load("self.pile.append(Thing(action))", "self.pile = []", THING, frames=40)
+    alike(setup)
+    assert setup.sample.blueprint.program.spare <= 4 * FIRST_SPARE
 
 
 def test_a_course_that_starts_with_other_kinds_of_value_widens_the_game():

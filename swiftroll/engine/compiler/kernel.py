@@ -43,6 +43,7 @@ def step(H, F, W, world, lane, stride, actions, status):
         for seat in range(seats):
             action = actions[lane + seat * stride]
             {{give}}
+        {{collect}}
         {{tick}}
 
 def report(H, F, W, world, lane, stride, width, task, observations, rewards, status, scores):

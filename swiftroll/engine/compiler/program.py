@@ -22,7 +22,7 @@ from swiftroll.engine.plain.seats import Solo, Team
 from swiftroll.engine.plain.sharing import reachable
 
 MAX_UNROLLED = 4
-FIRST_SPARE = 8
+FIRST_SPARE = 12
 
 
 class Program:

@@ -210,7 +210,9 @@ class Sequences(Expressions):
         if name == "pop":
             place = whole(arguments[0]) if arguments else "-1"
             lines = ["i = index(b, H[a])", f"item = {load(at, item).code}", "H[a] -= 1"]
-            lines += [f"shift_items(H, {after}, {at}, (H[a] - i) * {size})", "return item"]
+            lines += [f"shift_items(H, {after}, {at}, (H[a] - i) * {size})"]
+            # An address left behind would keep its object from being collected.
+            lines += [f"H[a + 2 + H[a] * {size}] = 0", "return item"]
             return self.translator.raw(lines, [owner.code, place], item)
         lines = ["i = end = lengthen(H, a)"]
         if name == "insert":
