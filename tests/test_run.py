@@ -94,3 +94,15 @@ def test_reading_a_run_never_begins_a_generation():
         if isinstance(value, property):
             getattr(run, name)
     assert run.training.evaluation is None
+
+
+def test_a_challenger_that_returns_is_not_played_again_unless_the_rules_have_changed():
+    run, played = Run(small_config(ga__mutation_chance=0, ga__crossover="none", population=11)), []
+    for generation in range(1, 14):
+        run.edit({"max_frames": 40} if generation == 13 else {})
+        while run.generation == generation:
+            run.play()
+        played.append(run.selection._challenge[0]._play is not None)
+        run.run_to(generation)
+    assert played[0] and played[-1] and sum(played) < 8
+    assert run.history[-1].unseen == 40

@@ -10,6 +10,8 @@ from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.training import Trained
 from swiftroll.engine.runs.validation import Validation
 
+REMEMBERED = 200
+
 
 class ChampionSelection:
     """Ask it for a defence or a challenge, then `advance` it until it is no longer `busy`."""
@@ -20,6 +22,8 @@ class ChampionSelection:
         """The score of the best challenger in the last challenge."""
         self._defence: Validation | None = None
         self._challenge: tuple[Validation, Trained] | None = None
+        self._known: dict[bytes, float] = {}
+        """Recent challengers' scores. An elite challenges again and again, with the same result."""
 
     @property
     def busy(self) -> bool:
@@ -36,13 +40,15 @@ class ChampionSelection:
     def defend(self, config: Config, cores: Cores) -> None:
         """Score the champion again, because its score was earned in another game."""
         assert self.champion
-        self._defence = Validation(config, self.champion.policy, cores)
+        self._known = {}
+        self._defence = Validation(config, self.champion.policy, cores, {})
 
     def challenge(self, trained: Trained, cores: Cores) -> None:
         config, champion = trained.snapshot.config, self.champion
         if champion and (champion.setup != config.exam or "unseen_courses" in trained.row.edit):
             self.defend(config, cores)
-        self._challenge = Validation(config, trained.challengers, cores), trained
+        self._known = dict(list(self._known.items())[-REMEMBERED:])
+        self._challenge = Validation(config, trained.challengers, cores, self._known), trained
 
     def advance(self, seconds: float) -> None:
         validation = self._validations()[0]

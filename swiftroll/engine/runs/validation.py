@@ -1,10 +1,15 @@
 """Scores some players on the unseen courses, which nobody trains on."""
 
+import hashlib
+import os
+import pickle
 from concurrent.futures import Future, wait
+
+import numpy as np
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.playing.episode import Episode, play_out
-from swiftroll.engine.policy import Policy
+from swiftroll.engine.policy import Policy, Storable
 from swiftroll.engine.runs.champion import in_teams, team_scores
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.evaluation import Cores
@@ -13,18 +18,27 @@ from swiftroll.engine.runs.evaluation import Cores
 class Validation:
     """Played here a slice of time at once, or whole by a worker."""
 
-    def __init__(self, config: Config, policy: Policy, cores: Cores) -> None:
+    def __init__(
+        self, config: Config, policy: Policy, cores: Cores, known: dict[bytes, float]
+    ) -> None:
+        """Players whose score is `known` do not play again. The others' scores are added to it."""
         self.setup = setup = config.exam
         self.policy = policy
-        seeds = config.unseen_courses
-        job, workers = (setup, in_teams(setup, policy), seeds), cores.workers_for(setup)
-        self._play: Episode | Future[tuple[Floats, int]] = (
-            workers.submit(play_out, *job) if workers else Episode(*job, threads=cores.threads)
-        )
+        self._known = known
+        self._names = [_name_of(policy.select(np.array([row]))) for row in range(len(policy))]
+        self._new = {name: row for row, name in enumerate(self._names) if name not in known}
+        self._play: Episode | Future[tuple[Floats, int]] | None = None
+        if self._new:
+            team = in_teams(setup, policy.select(np.array(list(self._new.values()))))
+            job, workers = (setup, team, config.unseen_courses), cores.workers_for(setup)
+            self._play = (
+                workers.submit(play_out, *job) if workers else Episode(*job, threads=cores.threads)
+            )
 
     @property
     def over(self) -> bool:
-        return self._play.over if isinstance(self._play, Episode) else self._play.done()
+        play = self._play
+        return play is None or (play.over if isinstance(play, Episode) else play.done())
 
     @property
     def is_away(self) -> bool:
@@ -35,12 +49,20 @@ class Validation:
         """Play on, or wait for the worker."""
         if isinstance(self._play, Episode):
             self._play.advance(seconds=seconds)
-        else:
+        elif self._play:
             wait([self._play], timeout=seconds)
 
     def means(self) -> Floats:
         """Each player's mean score, once it is over."""
-        play = self._play
-        scores = play.scores if isinstance(play, Episode) else play.result()[0]
-        means: Floats = team_scores(self.setup, scores).mean(axis=1)
-        return means
+        if play := self._play:
+            scores = play.scores if isinstance(play, Episode) else play.result()[0]
+            means = team_scores(self.setup, scores).mean(axis=1)
+            self._known.update(zip(self._new, means.tolist(), strict=True))
+        return np.array([self._known[name] for name in self._names])
+
+
+def _name_of(player: Policy) -> bytes:
+    """The same for two players only if they play alike."""
+    if not isinstance(player, Storable):
+        return os.urandom(16)
+    return hashlib.sha256(pickle.dumps(player.to_data())).digest()
