@@ -65,7 +65,7 @@ class StageView:
     focus_alive: bool
     followed: bool
     brain: BrainView | None
-    """None once the player in focus has been dropped."""
+    """None once the player in focus has been dropped, or the game has failed."""
     has_person: bool
     """One of the players is a person."""
     person_playing: bool

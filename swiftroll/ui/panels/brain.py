@@ -54,7 +54,8 @@ class Brain(Panel):
         stage, brain = view.stage, view.stage.brain
         self._footer(gui, box.inset(0, box.height - FOOTER + 4, 0, -4), view)
         if brain is None:
-            gui.text("This player is out.", *box.centre, TEXT, MUTED, align="center")
+            if not stage.focus_alive:
+                gui.text("This player is out.", *box.centre, TEXT, MUTED, align="center")
             return
         box = box.inset(0, 0, 0, FOOTER)
         names = [one.name for one in stage.game.inputs]

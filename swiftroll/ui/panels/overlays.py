@@ -20,7 +20,8 @@ def draw_message(gui: Gui, screen: Box, messages: Messages) -> None:
         return
     label = f"{message.offer[0]} (Enter)" if message.offer else ""
     button = gui.button_width(label) + 10 if label else 0
-    lines = gui.wrap(message.text, TEXT, min(600, screen.width - 120 - button))[:8]
+    room = min(600, screen.width - 120 - button)
+    lines = [line for part in message.text.split("\n") for line in gui.wrap(part, TEXT, room)][:8]
     width = max(gui.width_of(line, TEXT) for line in lines) + 32 + button
     height = LINE * len(lines) + 24
     box = Box((screen.width - width) / 2, screen.bottom - 76 - height, width, height)
