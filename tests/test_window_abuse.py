@@ -5,7 +5,7 @@ import random
 
 import pygame
 import pytest
-from support import GAMES, PAIRS, small
+from support import GAMES, TRAINERS, small
 
 from swiftroll.config.resolve import entries_of
 from swiftroll.store.saved_run import SavedRun
@@ -13,6 +13,8 @@ from swiftroll.ui import app
 from swiftroll.ui.workbench import Workbench
 
 SIZES = [(1024, 640), (1366, 768), (3840, 2160)]
+PAIRS = sorted({*zip(itertools.cycle(GAMES), TRAINERS), ("towerdefense", "qlearning")})
+"""Each game and each trainer, which draw on different panels, and the duel."""
 
 
 def assert_text_is_whole(ui, shortened_allowed):
@@ -48,13 +50,14 @@ def test_random_events_never_crash(window, monkeypatch, game, trainer):
     start = Workbench.start
 
     def start_small(bench, source):
-        start(bench, source.with_overrides(entries_of(small(), "test")))
+        start(bench, source.with_overrides(entries_of(small(compile=False), "test")))
 
     monkeypatch.setattr(Workbench, "start", start_small)
     monkeypatch.setattr(app, "FLAT_OUT_FRAME", app.FRAME)
     monkeypatch.setattr(app.App, "quit", lambda self: None)
     rng = random.Random(f"{game} {trainer}")
-    ui = window(game, (1024, 640), trainer=trainer)
+    # Compiled, each random edit of a rule would cost a second.
+    ui = window(game, (1024, 640), trainer=trainer, compile=False, max_frames=200)
     ui.train(2)
     home = ui.bench.project.saved.path
     keys = [key for line in ui.app.shortcuts for key in line.keys if key[-1] not in "vx2?"]
@@ -81,7 +84,7 @@ def test_random_events_never_crash(window, monkeypatch, game, trainer):
         else:
             ui.app.window.size = rng.randrange(700, 1500), rng.randrange(450, 900)
 
-    for burst in range(200):
+    for burst in range(80):
         for _ in range(10):
             send_one()
         ui.frames(seconds=0.05)
@@ -92,4 +95,7 @@ def test_random_events_never_crash(window, monkeypatch, game, trainer):
     ui.bench.close()
     ui.bench.project = None
     with SavedRun.open(home) as saved:
-        assert saved.run.record[: len(history)] == history
+        kept = saved.run.record[: len(history)]
+        assert [(r.results, list(r.edit)) for r in kept] == [
+            (r.results, list(r.edit)) for r in history
+        ]

@@ -123,7 +123,7 @@ def test_bare_swiftroll_opens_and_switches_game(desktop):
 def test_other_keyboard_layouts(desktop, window, layout, harmless):
     subprocess.run(["setxkbmap", layout], env=desktop.environment, check=True)
     box = window().box("Max")
-    desktop.launch("play", "rapidroll", *small_options(), "--out=run")
+    desktop.launch("play", "rapidroll", *small_options(compile=False), "--out=run")
     desktop.do("key", KEY_4)
     wait_for(lambda: rows("run"))
     modifier, key = harmless
@@ -136,7 +136,9 @@ def test_other_keyboard_layouts(desktop, window, layout, harmless):
 
 
 def test_real_shots_are_recorded(desktop):
-    desktop.launch("play", "towerdefense", *small_options("towerdefense"), "--out=run")
+    desktop.launch(
+        "play", "towerdefense", *small_options("towerdefense", compile=False), "--out=run"
+    )
     desktop.click(200, 200)
     desktop.do("sleep", 0.3, "key", "4")
     wait_for(lambda: any(row.commands for row in rows("run")))
