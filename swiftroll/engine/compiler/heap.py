@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from swiftroll.engine.arrays import Ints
+from swiftroll.engine.arrays import Bools, Ints
 from swiftroll.engine.compiler.expressions import FIRST_CONSTANT
-from swiftroll.engine.compiler.jit import compile_kernel
+from swiftroll.engine.compiler.jit import compile_kernel, compiled
 from swiftroll.engine.compiler.kinds import (
     BOOL,
     FLOAT,
@@ -123,10 +123,18 @@ class Image:
         heap[: len(self.shared)] = self.shared
         starts = len(self.shared) + size * np.arange(len(which))
         regions = heap[len(self.shared) :].reshape(-1, size)
-        self.regions.take(which, axis=0, out=regions, mode="clip")
-        moved = np.flatnonzero(self.links.any(axis=0))
-        regions[:, moved] += self.links[:, moved][which] * starts[:, None]
+        _copy_regions(self.regions, self.links, which, starts, regions)
         return heap, starts
+
+
+@compiled
+def _copy_regions(
+    originals: Slots, links: Bools, which: Ints, starts: Slots, copies: Slots
+) -> None:
+    for row in range(len(copies)):
+        for slot in range(copies.shape[1]):
+            moved_by = starts[row] if links[which[row], slot] else 0
+            copies[row, slot] = originals[which[row], slot] + moved_by
 
 
 class Packer:
@@ -162,7 +170,9 @@ class Packer:
         return Image(layout, source, head, shared, regions, links, self.shared.originals, originals)
 
     def _put(self, section: Section, at: int, value: Any, kind: Kind) -> None:
-        if kind in _FITS:
+        if kind is INT and type(value) is int:
+            section.slots[at] = value
+        elif kind in _FITS:
             found = SCALARS.get(type(value))
             if found not in _FITS[kind] or (kind is MIXED and found is INT and abs(value) >= 2**53):
                 raise Misfit

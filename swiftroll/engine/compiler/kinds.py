@@ -43,6 +43,8 @@ class Scalar(Enum):
     """Or an enum's member. It is kept as its number in a list of all that there are."""
     NONE = "None"
 
+    __hash__ = object.__hash__  # An enum's own is slow, and packing looks kinds up all the time.
+
 
 BOOL, INT, MIXED, FLOAT, SYMBOL, NONE = Scalar
 WHOLE, REAL = (BOOL, INT), (MIXED, FLOAT)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -23,7 +23,7 @@ BACKUP_EVERY = 64
 class Backup(NamedTuple):
     """What a fault goes back to, and what has been asked of the worlds since."""
 
-    worlds: CompiledWorlds
+    worlds: Callable[[], CompiledWorlds]
     lanes: Lanes
     tasks: list[tuple[int, Ints]]
 
@@ -91,6 +91,8 @@ class PlainBatch(Game):
         which[-courses:] += len(starts) - courses
         if image := self._compile and blueprint.image_of(self.seeds, starts):
             self.state = CompiledWorlds.of(image, which)
+            # Fresh worlds need no copy: they can be made again.
+            self._backup = Backup(partial(CompiledWorlds.of, image, which), _copied(self.lanes), [])
         else:
             worlds = [blueprint.start(*starts[index]) for index in which.tolist()]
             self.state = InterpretedWorlds(blueprint, worlds)
@@ -141,7 +143,7 @@ class PlainBatch(Game):
     def scores_of(self, wanted: Bools) -> Floats:
         """As `score`, but only sure to be right where it is wanted."""
         if not (self.by_player.status[wanted] & FINISHED).all():
-            self._ask(SCORE)
+            self._ask_scores()
         return self.by_player.scores.copy()
 
     def keep(self, rows: Ints) -> None:
@@ -179,18 +181,31 @@ class PlainBatch(Game):
 
     def _ask(self, task: int) -> None:
         if isinstance(self.state, CompiledWorlds):
-            if self._backup is None or len(self._backup.tasks) >= BACKUP_EVERY:
-                self._backup = Backup(self.state.copy(), _copied(self.lanes), [])
-            self._backup.tasks.append((task, self.lanes.actions.copy()))
+            self._back_up(self.state).tasks.append((task, self.lanes.actions.copy()))
         try:
             self.state.play(task, self.lanes, self.firsts, len(self.seeds))
         except Fault as fault:
             self._recover(fault)
 
+    def _ask_scores(self) -> None:
+        """Scoring changes no world, so even a fault leaves nothing to go back for."""
+        try:
+            self.state.play(SCORE, self.lanes, self.firsts, len(self.seeds))
+        except Fault:
+            assert isinstance(self.state, CompiledWorlds)
+            self._adopt(self.state.unpack(), compile=False)
+            self._ask_scores()
+
+    def _back_up(self, state: CompiledWorlds) -> Backup:
+        if self._backup is None or len(self._backup.tasks) >= BACKUP_EVERY:
+            worlds = state.copy()
+            self._backup = Backup(lambda: worlds, _copied(self.lanes), [])
+        return self._backup
+
     def attempt(self, play: Callable[[CompiledWorlds], None]) -> bool:
         """Let `play` do anything to compiled worlds. If it faults, undo it and return False."""
         assert isinstance(self.state, CompiledWorlds)
-        self._backup = Backup(self.state.copy(), _copied(self.lanes), [])
+        self._back_up(self.state)
         try:
             play(self.state)
         except Fault as fault:
@@ -202,7 +217,8 @@ class PlainBatch(Game):
     def _recover(self, fault: Fault) -> None:
         """Go back, and do it all again: with more room, or else as Python."""
         assert self._backup
-        worlds, self.lanes, tasks = self._backup
+        restore, self.lanes, tasks = self._backup
+        worlds = restore()
         roomier = fault.out_of_room and self.blueprint.make_room(worlds.heap.nbytes)
         self._adopt(worlds.unpack(), compile=roomier)
         for task, actions in tasks:

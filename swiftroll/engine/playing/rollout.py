@@ -51,7 +51,7 @@ def roll_out(game: PlainBatch, brains: Any, threads: int, frames: int) -> Stretc
     places = min(width // seats, -(-len(playing) // threads))
 
     def play_some(worlds: CompiledWorlds, queue: Queue) -> tuple[int, int]:
-        players, courses, clocks = np.zeros((3, width), np.int64)
+        players, courses, clocks = np.full((3, width), -1, np.int64)
         block = Block(players, courses, clocks, new_scratch(brains, inputs * width, 1)[0])
         seen = block.scratch[: inputs * width].reshape(inputs, width)
         near = empty_lanes(inputs, width)._replace(observations=seen)
@@ -131,10 +131,11 @@ def _play_blocks(
                 for seat in range(seats):
                     source = firsts[waiting] + seat * len(seeds)
                     _copy_lane(far, source, near, lane + seat)
-                    block.players[lane + seat] = source // len(seeds)
                     block.courses[lane + seat] = seeds[source % len(seeds)]
                     block.frames[lane + seat] = frame - clock
-                    load(brains, block, lane + seat)
+                    if block.players[lane + seat] != source // len(seeds):
+                        block.players[lane + seat] = source // len(seeds)
+                        load(brains, block, lane + seat)
                 held[place], held_regions[place] = waiting, regions[waiting]
                 waiting += 1
             if held[place] >= 0:
