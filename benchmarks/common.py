@@ -55,7 +55,7 @@ def config_of(what: str, settings: Mapping[str, object]) -> "Config":
 
 
 def swiftroll(*arguments: object, **environment: str) -> str:
-    return python("-m", "swiftroll", *arguments, **environment)
+    return python("-P", "-m", "swiftroll", *arguments, **environment)
 
 
 @contextmanager

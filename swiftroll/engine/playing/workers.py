@@ -24,7 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Blame = Callable[[BaseException], str | None]
 
-_START = f"import sys; sys.path += sys.argv[1:]; from {__name__} import serve; serve()"
+_START = f"import sys; sys.path[:0] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 class WorkerLostError(UserError):
