@@ -36,11 +36,13 @@ class Trained(NamedTuple):
     history: list[dict[str, str]]
 
 
-def python(*arguments: object, **environment: str) -> str:
-    """Run a new interpreter at the top of the checkout, and return what it printed."""
+def python(*arguments: object, folder: Path = ROOT, **environment: str) -> str:
+    """Run a new interpreter by default at the top of the checkout, and return what it printed."""
     command = [sys.executable, *map(str, arguments)]
     environment = os.environ | {"PYTHONUTF8": "1"} | environment
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, env=environment)
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", cwd=folder, env=environment
+    )
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
     return done.stdout
@@ -55,7 +57,8 @@ def config_of(what: str, settings: Mapping[str, object]) -> "Config":
 
 
 def swiftroll(*arguments: object, **environment: str) -> str:
-    return python("-P", "-m", "swiftroll", *arguments, **environment)
+    """From a folder with no ./configs, so that each version uses its own."""
+    return python("-m", "swiftroll", *arguments, folder=ROOT / "benchmarks", **environment)
 
 
 @contextmanager
