@@ -2,11 +2,9 @@
 
 import json
 import math
-import os
 import tempfile
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -80,28 +78,18 @@ def compare_champions(seeds: Sequence[int], limit: float, strategy: str) -> None
     print_table([f"To a mean of {workload.GOAL:,}", "Seconds", "Share of evosax's"], rows)
 
 
-def compare_even(seeds: Sequence[int], seconds: float, strategy: str, *, one_core: bool) -> None:
-    def ours(seed: int) -> float:
+def compare_even(seeds: Sequence[int], seconds: float, strategy: str, fewer: int) -> None:
+    ours, theirs = [], []
+    for seed in seeds:
         with trained("rapidroll", seed, "--set", "rules.senses=even", "--seconds", seconds) as run:
-            return float(evaluate(run.folder, workload.GOAL_COURSES)["mean"])
-
-    def theirs(seed: int) -> float:
-        return float(peer("evosax", "even", strategy, seed, time.time(), seconds))
-
-    def all_seeds(core: int) -> list[float]:
-        if one_core:
-            os.sched_setaffinity(0, {core})  # This thread's, which its commands inherit.
-        means = []
-        for seed in seeds:
-            means.append((ours, theirs)[core](seed))
-            note(f"Seed {seed}, {names[core]}: {means[-1]:,.0f}")
-        return means
-
-    names = "swiftroll", f"evosax {strategy}"
-    with ThreadPoolExecutor(2 if one_core else 1) as pool:
-        results = zip(names, pool.map(all_seeds, range(2)), strict=True)
-        rows = [[name, median_with_interval(means)] for name, means in results]
-    print_table([f"Even senses, after {seconds:g} s", "The champion's mean"], rows)
+            ours.append(evaluate(run.folder, workload.GOAL_COURSES)["mean"])
+        note(f"Seed {seed}, swiftroll: {ours[-1]:,.0f} after {len(run.history)} generations")
+        if len(theirs) < fewer:
+            theirs.append(peer("evosax", "even", strategy, seed, time.time(), seconds))
+            note(f"Seed {seed}, evosax: {theirs[-1]:,.0f}")
+    results = {"swiftroll": ours, f"evosax {strategy}": theirs}
+    rows = [[name, len(means), median_with_interval(means)] for name, means in results.items()]
+    print_table([f"Even senses, after {seconds:g} s", "Seeds", "The champion's mean"], rows)
 
 
 def main() -> None:
@@ -109,9 +97,7 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS)
     parser.add_argument("--limit", type=float, default=60, help="seconds per learner and seed")
     parser.add_argument("--strategy", choices=workload.STRATEGIES, default=workload.STRATEGIES[0])
-    parser.add_argument(
-        "--one-core", action="store_true", help="even: both at once, on a core each (Linux)"
-    )
+    parser.add_argument("--fewer", type=int, default=20, help="seeds for evosax on even senses")
     arguments = parser.parse_args()
     work = arguments.seeds, arguments.limit, arguments.strategy
     print(hardware("numba", "evosax", "jax", "neat-python"))
@@ -120,7 +106,7 @@ def main() -> None:
     if arguments.only in (None, "champion"):
         compare_champions(*work)
     if arguments.only in (None, "even"):
-        compare_even(*work, one_core=arguments.one_core)
+        compare_even(*work, arguments.fewer)
 
 
 if __name__ == "__main__":

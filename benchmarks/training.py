@@ -15,7 +15,7 @@ CASES: dict[str, tuple[object, ...]] = {
     "Rapid Roll, GA": ("rapidroll", "--generations=20"),
     "Rapid Roll, NEAT": ("rapidroll", "--generations=25", "--trainer=neat"),
     "Rapid Roll, Q-learning": ("rapidroll", "--generations=15", "--trainer=qlearning"),
-    "Tower defense, GA": ("towerdefense", "--generations=30", "--trainer=ga"),
+    "Tower defense, GA": ("towerdefense", "--generations=50", "--trainer=ga"),
     "Dino, GA": ("dino", "--generations=10"),
     "Rapid Roll, 64-64 networks": ("rapidroll", "--generations=6", "--set=network.hidden=64,64"),
     "An array game, GA": (ARRAY_GAME, "--generations=12"),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from swiftroll.engine.compiler import arithmetic
-from swiftroll.engine.compiler.function import Function, module_of
+from swiftroll.engine.compiler.function import Function, outline_of
 from swiftroll.engine.compiler.kinds import (
     BOOL,
     NONE,
@@ -109,9 +109,8 @@ class Expressions:
                     f"{name} may be read before it has a value"
                 )
             return Value(f"v_{name}", settled(function.variables.get(name)))
-        for part in ast.walk(module_of(python)) if name not in vars(builtins) else ():
-            if isinstance(part, ast.Global | ast.Nonlocal) and name in part.names:
-                raise Unsupported(f"it uses {name}, a global that the game changes")
+        if name in outline_of(python).changed_globals:
+            raise Unsupported(f"it uses {name}, a global that the game changes")
         if name in python.__code__.co_freevars:
             cell = (python.__closure__ or ())[python.__code__.co_freevars.index(name)]
             return self._watched(name, lambda: cell.cell_contents)

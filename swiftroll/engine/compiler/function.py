@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from types import FunctionType
+from typing import NamedTuple
 
 from swiftroll.engine.compiler.kinds import BOOL, INT, REAL, Kind, TupleKind, Unsupported, settled
 from swiftroll.engine.compiler.values import Static, Value, real, tuple_of, whole
@@ -98,19 +99,32 @@ class Function:
 def definition_of(python: FunctionType) -> ast.FunctionDef:
     code = python.__code__
     unusual = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR
-    for node in ast.walk(module_of(python)) if not code.co_flags & unusual else ():
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-            if first == code.co_firstlineno:
-                return node
+    definition = outline_of(python).functions.get((code.co_name, code.co_firstlineno))
+    if definition and not code.co_flags & unusual:
+        return definition
     raise Unsupported(f"it calls {python.__qualname__}, which is not a plain function in a file")
 
 
-def module_of(python: FunctionType) -> ast.Module:
+class Outline(NamedTuple):
+    """Of one source file."""
+
+    functions: dict[tuple[str, int], ast.FunctionDef]
+    """By name and first line."""
+    changed_globals: set[str]
+
+
+def outline_of(python: FunctionType) -> Outline:
     source = python.__globals__.get(SOURCE)
-    return _parse(source or "".join(linecache.getlines(python.__code__.co_filename)))
+    return _outline(source or "".join(linecache.getlines(python.__code__.co_filename)))
 
 
 @lru_cache(maxsize=32)
-def _parse(source: str | bytes) -> ast.Module:
-    return ast.parse(source)
+def _outline(source: str | bytes) -> Outline:
+    outline = Outline({}, set())
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.FunctionDef):
+            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
+            outline.functions[node.name, first] = node
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            outline.changed_globals.update(node.names)
+    return outline
