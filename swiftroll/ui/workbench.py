@@ -1,4 +1,4 @@
-"""The window's state, and all that a person can do with it. Nothing here draws."""
+"""The window's state: the open run, and starting, editing and rewinding it. Nothing here draws."""
 
 import math
 from collections.abc import Callable
@@ -15,16 +15,11 @@ from swiftroll.engine.plain.game import World
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
-from swiftroll.errors import UserError
-from swiftroll.store import champions
 from swiftroll.store.archive import is_run
 from swiftroll.store.files import WriteError
 from swiftroll.store.opening import open_run, source_of
 from swiftroll.store.saved_run import SavedRun
-from swiftroll.ui.activities.base import Activity
-from swiftroll.ui.activities.blinding import Blinding
-from swiftroll.ui.activities.context import Context
-from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeover
+from swiftroll.ui.activities.director import Director
 from swiftroll.ui.activities.training import Past, Training
 from swiftroll.ui.activities.views import Banner, WindowView
 from swiftroll.ui.activities.watching import Watching
@@ -33,24 +28,14 @@ from swiftroll.ui.project.project import Project
 from swiftroll.ui.project.reloader import NewCode, in_registry
 
 
-class Workbench:
-    base: Training | Watching
-    """What is on stage unless a person is playing."""
-
+class Workbench(Director):
     def __init__(self, log: Callable[[str], None] | None = None) -> None:
-        self.context = Context()
-        self.speed_control, self.messages = self.context.speed_control, self.context.messages
+        super().__init__()
         self.project: Project | None = None
-        self.playing: Playing | None = None
-        self.blinding: Blinding | None = None
         self.loading: Banner | None = None
         """What to show while work takes long."""
         self._log = log
         self._music: str | None = None
-
-    @property
-    def activity(self) -> Activity:
-        return self.playing or self.base
 
     @property
     def _rewound_to(self) -> int | None:
@@ -254,10 +239,6 @@ class Workbench:
         project.saved.save()
         return True
 
-    def _require_working_game(self) -> None:
-        if self.base.failure:
-            raise UserError(self.base.failure)
-
     # Settings
 
     def edit(self, changes: dict[str, Any]) -> None:
@@ -350,127 +331,6 @@ class Workbench:
                 f"The game's code has changed after generation {last}. This replay uses the new "
                 "code, so it is not quite what happened."
             )
-
-    # Playing and looking
-
-    def toggle_manual(self) -> None:
-        self._require_working_game()
-        base = self.base
-        if self.playing:
-            self.playing = None
-        elif not base.scene.opponent:
-            if isinstance(base, Training):
-                self._play(Playing(self.context, among_ghosts(base.playback)))
-            else:
-                self.race()
-        elif isinstance(base, Past):
-            raise UserError("The past cannot be played. Press End for the live run.")
-        else:
-            base.manual = not base.person_playing
-            self.set_speed("1×" if base.manual else self.speed_control.speed)
-            self.messages.say(base.scene.hint if base.manual else "The computer has taken over.")
-
-    def take_over(self) -> None:
-        self._require_working_game()
-        playback = self.base.playback
-        if self.playing or self.base.scene.opponent:
-            self.toggle_manual()
-        elif not playback.rewind or not playback.focus_alive:
-            raise UserError("There is nobody to take over from here. M plays from the start.")
-        else:
-            self._play(Playing(self.context, takeover(playback)))
-
-    def race(self) -> None:
-        self._require_working_game()
-        if isinstance(self.playing, Race):
-            self.playing = None
-            return
-        base, playback = self.base, self.base.playback
-        champion = base.champion
-        if champion is None and champions.shipped(playback.episode.setup.name):
-            champion = champions.load(champions.shipped(playback.episode.setup.name) or "")
-            self.messages.say("This run has no champion yet, so you race the one that ships.")
-        if champion is None:
-            raise UserError("There is no champion to race until the first generation is validated.")
-        course = playback.episode.seeds[playback.course]
-        self._play(Race(self.context, champion, course, opponent=base.scene.opponent))
-
-    def _play(self, playing: Playing) -> None:
-        self.playing, self.speed_control.paused = playing, False
-
-    def toggle_pause(self) -> None:
-        self._require_working_game()
-        self.speed_control.paused = not self.speed_control.paused
-
-    def set_speed(self, speed: str) -> None:
-        self._require_working_game()
-        self.speed_control.speed, self.speed_control.paused = speed, False
-
-    def step(self, frames: int) -> None:
-        """Pause, and move a frame on or back."""
-        self._require_working_game()
-        activity = self.activity
-        playback = activity.playback
-        self.speed_control.paused = True
-        if frames < 0 or playback.scrubbed:
-            playback.scrub_to(playback.visible.frame + frames)
-        elif activity.finished:
-            activity.skip()
-        else:
-            activity.step()
-
-    def skip(self) -> None:
-        self._require_working_game()
-        self.activity.skip()
-
-    def scrub_to(self, frame: int) -> None:
-        self._require_working_game()
-        self.activity.playback.scrub_to(frame)
-
-    def follow(self, player: int) -> None:
-        self.activity.playback.follow(player)
-
-    def follow_next(self, step: int) -> None:
-        self.base.playback.follow_next(step)
-
-    def let_go(self) -> bool:
-        """Stop playing, or else following and blinding. False if there was nothing to stop."""
-        if self.playing:
-            self.playing = None
-            return True
-        held = bool(self.blinding or self.base.playback.followed)
-        self.blinding, self.base.playback.followed = None, False
-        return held
-
-    def press_stage(self, *, down: bool) -> bool:
-        """The mouse button, over the stage. False if nobody is playing with it."""
-        player_input = self.context.player_input
-        if not down or player_input.button_held:
-            player_input.button_held = down
-        elif self.activity.person_playing and not self.speed_control.paused:
-            player_input.click()
-        else:
-            return False
-        return True
-
-    def blind(self, index: int) -> None:
-        """Take an input away from the player in focus, or give it back."""
-        self._require_working_game()
-        playback = self.activity.playback
-        inputs = (self.blinding.inputs if self.blinding else frozenset()) ^ {index}
-        row, name = (
-            playback.visible.row_of(playback.focus),
-            self.activity.scene.player_name(playback.focus),
-        )
-        self.blinding = (
-            Blinding(playback.visible, row, name, inputs) if inputs and row is not None else None
-        )
-
-    def blind_next(self) -> None:
-        last = max(self.blinding.inputs) if self.blinding else -1
-        self.blinding = None
-        if last + 1 < len(self.activity.playback.episode.observations):
-            self.blind(last + 1)
 
 
 def _unless_compiled(setup: GameSetup) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from swiftroll.engine.compiler import kernel
-from swiftroll.engine.compiler.heap import Image, Layout, Misfit, Packer
+from swiftroll.engine.compiler.heap import Image, Layout
 from swiftroll.engine.compiler.kinds import (
     INT,
     NUMBERS,
@@ -15,6 +15,7 @@ from swiftroll.engine.compiler.kinds import (
     Unsupported,
     settled,
 )
+from swiftroll.engine.compiler.packing import Misfit, Packer
 from swiftroll.engine.compiler.translator import Translator
 from swiftroll.engine.compiler.values import Value, load, real
 from swiftroll.engine.plain.game import TeamGame

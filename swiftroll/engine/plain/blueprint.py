@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from swiftroll.engine.compiler.heap import Image, Misfit
+from swiftroll.engine.compiler.heap import Image
 from swiftroll.engine.compiler.kinds import Unsupported
+from swiftroll.engine.compiler.packing import Misfit
 from swiftroll.engine.compiler.program import Program
 from swiftroll.engine.plain.game import TeamGame, World
 from swiftroll.engine.plain.sharing import shared_by

@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from swiftroll.engine.arrays import Ints
-from swiftroll.engine.compiler.heap import FULL, Image, Reader, Slots
+from swiftroll.engine.compiler.heap import FULL, Image, Slots
 from swiftroll.engine.compiler.jit import compiled
 from swiftroll.engine.compiler.kernel import FAILED, call_kernel
 from swiftroll.engine.compiler.kinds import BOOL, NUMBERS, REAL
+from swiftroll.engine.compiler.reading import Reader
 from swiftroll.engine.plain.game import World
 from swiftroll.engine.plain.lanes import Lanes
 
