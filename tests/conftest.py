@@ -26,6 +26,19 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def forgetting_loaded_files():
+    """A game or trainer that one test loads must not turn up in another's menus."""
+    from swiftroll import registry
+
+    shelves = registry.GAMES.added, registry.TRAINERS.added, registry._files
+    before = [dict(shelf) for shelf in shelves]
+    yield
+    for shelf, content in zip(shelves, before, strict=True):
+        shelf.clear()
+        shelf.update(content)
+
+
 @pytest.fixture
 def cli():
     """Run the real command. It must exit with `status`, and never with a traceback."""

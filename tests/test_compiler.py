@@ -66,7 +66,6 @@ def load(step, start="", before="", frames=150):
     path.write_text(source_of(step, start, before))
     name = registry.load_file(path)
     kind = registry.game(name)
-    del registry.GAMES.added[name]  # Other tests go through all the games that there are.
     return GameSetup(name, kind, kind.Rules(), frames)
 
 
