@@ -26,6 +26,7 @@ class Driver:
     def close(self):
         self.app.camera.finish()
         self.bench.close()
+        self.bench.context.sound.close()
         self.app.window.destroy()
 
     @property
