@@ -162,6 +162,16 @@ class RapidRoll(PlainGame):
         "qlearning.exploration": 0.02,
         "qlearning.exploration_floor": 0.001,
     }
+    # With no hints in the inputs, nudging every gene a little beats changing a few a lot.
+    trainer_defaults = {  # noqa: RUF012
+        "ga": {
+            "ga.keep_best": lambda rules: 8 if rules.senses == "even" else 9,
+            "ga.keep_worst": lambda rules: 0 if rules.senses == "even" else 1,
+            "ga.mutation_chance": lambda rules: 1.0 if rules.senses == "even" else 0.75,
+            "ga.genes_mutated": lambda rules: 1.0 if rules.senses == "even" else 0.04,
+            "ga.mutation_range": lambda rules: 0.5 if rules.senses == "even" else 3.0,
+        }
+    }
 
 
 def scaled(value: float, zero: float, unit: float) -> float:
