@@ -84,28 +84,23 @@ network:
 
 # Used by `trainer: ga`, genetic algorithm.
 ga:
-  # The best players pass into the next generation unchanged. Left unset, it suits the rules,
-  # the trainer and the command.
-  # keep_best: 9
+  # The best players pass into the next generation unchanged.
+  keep_best: 9
 
-  # So do this many of the worst, to keep unlike genes around. Left unset, it suits the rules,
-  # the trainer and the command.
-  # keep_worst: 1
+  # So do this many of the worst, to keep unlike genes around.
+  keep_worst: 1
 
   # The chance that a child has two parents and not one, unless crossover is none.
   crossover_chance: 0.75
 
-  # The chance that a child is mutated at all. Left unset, it suits the rules, the trainer and
-  # the command.
-  # mutation_chance: 0.75
+  # The chance that a child is mutated at all.
+  mutation_chance: 0.75
 
-  # The share of a mutated child's genes that change. Too many, and skill is lost. Left unset,
-  # it suits the rules, the trainer and the command.
-  # genes_mutated: 0.04
+  # The share of a mutated child's genes that change. Too many, and skill is lost.
+  genes_mutated: 0.04
 
-  # A mutation's random value lies between minus this and plus this. Left unset, it suits the
-  # rules, the trainer and the command.
-  # mutation_range: 3
+  # A mutation's random value lies between minus this and plus this.
+  mutation_range: 3
 
   # Who the parents are. kept: the players kept above, with equal shares of the children.
   # tournament: for each child, the best of a few players drawn at random.

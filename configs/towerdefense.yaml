@@ -11,7 +11,7 @@ trainer: qlearning
 # The same seed and settings give exactly the same run.
 seed: 1
 
-# How many players learn at once. Left unset, it suits the rules, the trainer and the command.
+# How many players learn at once. Left unset, it suits the trainer and the command.
 # population: 3
 
 # Courses that each player faces per generation. More leave less to luck, and take longer. A
@@ -44,7 +44,7 @@ music: ""
 
 rules:
   # Who fires the tower's gun. manual: you. auto: the computer. idle: nobody. Left unset, it
-  # suits the rules, the trainer and the command.
+  # suits the trainer and the command.
   # gunner: idle
 
   # The hidden law: a squad aims best at this speed. The squads are never told.

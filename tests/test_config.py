@@ -253,3 +253,12 @@ def test_a_model_built_in_python_holds_to_its_ranges(model, key, good, bad):
     assert getattr(model(**{key: good}), key) == good
     with pytest.raises(ValidationError, match=key):
         model(**{key: bad})
+
+
+def test_defaults_that_depend_on_a_rule_follow_it_unless_the_file_has_changed_them():
+    even = reader.parse_assignments(["rules.senses=even"])
+    assert find("rapidroll").load().values["ga.mutation_range"] == 3
+    assert find("rapidroll").with_overrides(even).load().values["ga.mutation_range"] == 0.5
+    Path("mine.yaml").write_text("game: rapidroll\nga.mutation_range: 2\nga.keep_best: 9")
+    values = find("mine.yaml").with_overrides(even).load().values
+    assert (values["ga.mutation_range"], values["ga.keep_best"]) == (2, 8)

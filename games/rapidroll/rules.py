@@ -154,23 +154,18 @@ class RapidRoll(PlainGame):
         "network.activation": "hardtanh",
         "network.readout": "thirds",
         "network.init_scale": 1.8,
-        "ga.genes_mutated": 0.04,
+        # With no hints in the inputs, nudging every gene a little beats changing a few a lot.
+        "ga.keep_best": lambda rules: 8 if rules.senses == "even" else 9,
+        "ga.keep_worst": lambda rules: 0 if rules.senses == "even" else 1,
+        "ga.mutation_chance": lambda rules: 1.0 if rules.senses == "even" else 0.75,
+        "ga.genes_mutated": lambda rules: 1.0 if rules.senses == "even" else 0.04,
+        "ga.mutation_range": lambda rules: 0.5 if rules.senses == "even" else 3.0,
         "qlearning.bins": (5, 12, 9, 1, 1, 1, 1, 1, 1),
         "qlearning.discount": 0.99,
         # What never dying is worth, so that every action is tried until it has led to a death.
         "qlearning.initial_value": 100.0,
         "qlearning.exploration": 0.02,
         "qlearning.exploration_floor": 0.001,
-    }
-    # With no hints in the inputs, nudging every gene a little beats changing a few a lot.
-    trainer_defaults = {  # noqa: RUF012
-        "ga": {
-            "ga.keep_best": lambda rules: 8 if rules.senses == "even" else 9,
-            "ga.keep_worst": lambda rules: 0 if rules.senses == "even" else 1,
-            "ga.mutation_chance": lambda rules: 1.0 if rules.senses == "even" else 0.75,
-            "ga.genes_mutated": lambda rules: 1.0 if rules.senses == "even" else 0.04,
-            "ga.mutation_range": lambda rules: 0.5 if rules.senses == "even" else 3.0,
-        }
     }
 
 

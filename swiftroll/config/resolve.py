@@ -3,12 +3,14 @@
 import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from swiftroll import registry
 from swiftroll.config.reader import Entry
 from swiftroll.engine.game import traits_of
 from swiftroll.engine.runs.config import Config, General, section_models, specs_of
+from swiftroll.engine.settings import Settings
 from swiftroll.errors import SettingError, UserError, match, squash
 
 _COMMON_WORDS = ("game", "trainer", "change")
@@ -52,6 +54,7 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
         rules = game.Rules.read(
             {key[6:]: value for key, value in values.items() if key.startswith("rules.")}, "rules."
         )
+        values |= _merely_repeated(entries, given, defaults, models)
         values = {key: value(rules) if callable(value) else value for key, value in values.items()}
         return Config.build(game, trainers, values)
     except SettingError as error:
@@ -64,6 +67,30 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
             if key in named_keys
         ]
         raise UserError(f"{max(suspects)[-1]}: {error}" if suspects else str(error)) from None
+
+
+def _merely_repeated(
+    entries: Sequence[Entry],
+    given: Mapping[str, Entry],
+    defaults: Mapping[str, Any],
+    models: Mapping[str, type[Settings]],
+) -> dict[str, Any]:
+    """The defaults that depend on the rules, where a file only repeats what its own rules give.
+
+    They go on following the rules, so `--set` of a rule acts as it would with no file.
+    """
+    written = [key for key in given if given[key].span and callable(defaults.get(key))]
+    if not any(key.startswith("rules.") and not given[key].span for key in given if written):
+        return {}
+    specs = specs_of(models)
+    own = canonical([entry for entry in entries if entry.span], specs, models)
+    repeated = {}
+    with suppress(SettingError, ValueError):  # A bad value is reported in its turn.
+        rules = models["rules."].read({k[6:]: own[k].value for k in own if k.startswith("rules.")})
+        for key in written:
+            if specs[key].parse(given[key].value) == defaults[key](rules):
+                repeated[key] = defaults[key]
+    return repeated
 
 
 def canonical(

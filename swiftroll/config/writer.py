@@ -49,7 +49,7 @@ def render(config: Config, heading: str, unset: Collection[str] = ()) -> str:
             lines.append(f"{prefix}:")
         help = spec.help
         if key in unset:
-            help += " Left unset, it suits the rules, the trainer and the command."
+            help += " Left unset, it suits the trainer and the command."
         lines += _comment(help, indent)
         switch = "# " if key in unset else ""
         lines.append(f"{indent}{switch}{name}: {format_value(config.values[key])}")

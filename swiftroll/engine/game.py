@@ -45,7 +45,7 @@ class Described:
     tick_rate: int = 60
     Rules: ClassVar[type[Settings]] = Settings
     defaults: ClassVar[Mapping[str, Any]] = {}
-    """This game's own defaults, by dotted key, such as `{"ga.keep_best": 1}`."""
+    """This game's own defaults, by dotted key. A value may be a function of the rules."""
 
 
 class Game(Described, ABC):
