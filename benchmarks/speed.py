@@ -88,7 +88,9 @@ def compare_even(seeds: Sequence[int], seconds: float, strategy: str, fewer: int
             theirs.append(peer("evosax", "even", strategy, seed, time.time(), seconds))
             note(f"Seed {seed}, evosax: {theirs[-1]:,.0f}")
     results = {"swiftroll": ours, f"evosax {strategy}": theirs}
-    rows = [[name, len(means), median_with_interval(means)] for name, means in results.items()]
+    rows = [
+        [name, len(means), median_with_interval(means)] for name, means in results.items() if means
+    ]
     print_table([f"Even senses, after {seconds:g} s", "Seeds", "The champion's mean"], rows)
 
 
