@@ -4,6 +4,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from swiftroll.api import Result, evaluate, load, train
+    from swiftroll.engine.actions import Axis, Choice
     from swiftroll.engine.game import Game, Input, Outcome
     from swiftroll.engine.plain.game import PlainGame, TeamGame
     from swiftroll.engine.plain.scene import Crowd
@@ -14,12 +15,13 @@ if TYPE_CHECKING:
     from swiftroll.errors import UserError
 
 __all__ = [
-    "Canvas", "Champion", "Controls", "Crowd", "Game", "Input", "Outcome", "PlainGame", "Result",
-    "Scene", "Settings", "Task", "TeamGame", "Trainer", "UserError", "View", "chance", "evaluate",
-    "load", "setting", "train",
+    "Axis", "Canvas", "Champion", "Choice", "Controls", "Crowd", "Game", "Input", "Outcome",
+    "PlainGame", "Result", "Scene", "Settings", "Task", "TeamGame", "Trainer", "UserError", "View",
+    "chance", "evaluate", "load", "setting", "train",
 ]  # fmt: skip
 
 _HOMES = (
+    "engine.actions",
     "engine.game",
     "engine.plain.game",
     "engine.scene",
