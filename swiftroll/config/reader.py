@@ -6,11 +6,14 @@ from pathlib import Path
 
 import yaml
 
-from swiftroll.errors import UserError, squash
+from swiftroll.engine import mappings
+from swiftroll.engine.runs.config import General
+from swiftroll.errors import UserError, match, squash
 
 MAX_BYTES = 100_000
 MAX_VALUES = 5000
 MAX_DEPTH = 8
+_NOT_YET = object()
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,28 @@ class Entry:
     where: str
     span: tuple[int, int] | None = None
     """From the end of the key to the end of the value, in characters."""
+    start: int = 0
+    """Where the key begins."""
+    typed: object = _NOT_YET
+
+    @property
+    def data(self) -> object:
+        """The value as a mapping would hold it, where no model gives it a type."""
+        if self.typed is not _NOT_YET:
+            return self.typed
+        text = str(self.value)
+        try:
+            if not text:
+                raise ValueError("is empty. Write null for none")
+            return (mappings.from_text if text[0] in "[{" else mappings.scalar)(text)
+        except ValueError as error:
+            raise UserError(f"{self.where}: {self.key[:60]} {error}.") from None
+
+
+def is_section(key: str) -> bool:
+    """Whether a mapping under this top-level key holds settings, and is not itself one."""
+    name = match(key, General.specs())
+    return "." not in key and not (name and General.specs()[name].kind is mappings.FrozenMapping)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -55,7 +80,7 @@ def parse(content: bytes | str, name: str) -> list[Entry]:
             "Is a colon, or the space after it, missing?"
         )
     entries: list[Entry] = []
-    _collect(root, "", name, entries, {})
+    _collect(root, "", name, entries, {}, mappings.NodeReader())
     return entries
 
 
@@ -71,7 +96,9 @@ def parse_assignments(assignments: list[str]) -> list[Entry]:
         key, equals, value = assignment.partition("=")
         if not equals or not key.strip():
             raise UserError(f"--set takes KEY=VALUE, such as population=100, not {assignment!r}.")
-        entries.append(Entry(key.strip(), value.strip().strip("\"'"), "--set"))
+        text = value.strip().strip("\"'")
+        quoted = value.strip().startswith(('"', "'"))
+        entries.append(Entry(key.strip(), text, "--set", typed=text if quoted else _NOT_YET))
     return entries
 
 
@@ -85,7 +112,12 @@ def _refuse_deep_nesting(content: str, name: str) -> None:
 
 
 def _collect(
-    mapping: yaml.MappingNode, prefix: str, name: str, entries: list[Entry], lines: dict[str, int]
+    mapping: yaml.MappingNode,
+    prefix: str,
+    name: str,
+    entries: list[Entry],
+    lines: dict[str, int],
+    nodes: mappings.NodeReader,
 ) -> None:
     for key_node, node in mapping.value:
         line = key_node.start_mark.line + 1
@@ -99,19 +131,32 @@ def _collect(
         lines[squash(key)] = line
         if len(lines) > MAX_VALUES:
             raise UserError(f"{name} expands to more than {MAX_VALUES:,} keys.")
-        if isinstance(node, yaml.MappingNode) and not prefix:
-            _collect(node, f"{key}.", name, entries, lines)
+        if isinstance(node, yaml.MappingNode) and is_section(key):
+            _collect(node, f"{key}.", name, entries, lines, nodes)
             continue
-        items = node.value if isinstance(node, yaml.SequenceNode) else [node]
-        # Refusing nested values is also what keeps aliases from expanding.
-        if not all(isinstance(item, yaml.ScalarNode) for item in items):
-            raise UserError(
-                f"{where}: {key} is nested too deeply. It takes a value or a flat list."
-            )
-        value = [item.value for item in items] if items is node.value else node.value
-        block_list = isinstance(node, yaml.SequenceNode) and not node.flow_style
-        end = (items[-1] if block_list else node).end_mark.index
-        entries.append(Entry(key, value, where, (key_node.end_mark.index, end)))
+        try:
+            value = typed = nodes.read(node)
+        except ValueError as error:
+            raise UserError(f"{where}: {key} {error}.") from None
+        if isinstance(node, yaml.ScalarNode):
+            value, typed = node.value, typed if node.value or node.style else _NOT_YET
+        elif all(isinstance(item, yaml.ScalarNode) for item in node.value) and node.value:
+            value = [item.value for item in node.value]
+        span = key_node.end_mark.index, _end(node)
+        entries.append(Entry(key, value, where, span, key_node.start_mark.index, typed))
+
+
+def _end(node: yaml.Node) -> int:
+    """PyYAML ends a block where the next key begins, after the comments that belong to that."""
+    end: int = node.end_mark.index
+    if isinstance(node, yaml.ScalarNode) or getattr(node, "flow_style", False):
+        return end
+    lines = str(node.end_mark.buffer)[:end].splitlines(keepends=True)
+    while lines[-1].strip()[:1] in ("", "#"):
+        lines.pop()
+    last = _end(node.value[-1] if isinstance(node, yaml.SequenceNode) else node.value[-1][1])
+    # An alias has its anchor's place, which is on an earlier line.
+    return last if last > len("".join(lines[:-1])) else len("".join(lines).rstrip())
 
 
 def _explain(error: yaml.YAMLError, content: bytes | str, name: str) -> str:

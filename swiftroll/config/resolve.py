@@ -4,20 +4,29 @@ import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from swiftroll import registry
-from swiftroll.config.reader import Entry
+from swiftroll.config.reader import Entry, is_section
 from swiftroll.engine.game import traits_of
+from swiftroll.engine.mappings import FrozenMapping
 from swiftroll.engine.runs.config import Config, General, section_models, specs_of
-from swiftroll.engine.settings import Settings
+from swiftroll.engine.settings import Settings, Spec
 from swiftroll.errors import SettingError, UserError, match, squash
 
 _COMMON_WORDS = ("game", "trainer", "change")
 
 
 def entries_of(values: Mapping[str, object], where: str) -> list[Entry]:
-    return [Entry(key, value, where) for key, value in values.items()]
+    """By dotted key, or in sections as in a file."""
+    flat: dict[str, object] = {}
+    for key, value in values.items():
+        if isinstance(value, Mapping) and is_section(key):
+            flat |= {f"{key}.{name}": inner for name, inner in value.items()}
+        else:
+            flat[key] = value
+    return [Entry(key, value, where, typed=value) for key, value in flat.items()]
 
 
 def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
@@ -64,7 +73,7 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
         suspects = [
             (entry.span is None, key == error.key, entry.where)
             for key, entry in given.items()
-            if key in named_keys
+            if key in named_keys or key.startswith(f"{error.key}.")
         ]
         raise UserError(f"{max(suspects)[-1]}: {error}" if suspects else str(error)) from None
 
@@ -94,14 +103,21 @@ def _merely_repeated(
 
 
 def canonical(
-    entries: Iterable[Entry], keys: Iterable[str], prefixes: Iterable[str] = ()
+    entries: Iterable[Entry], specs: Mapping[str, Spec], prefixes: Iterable[str] = ()
 ) -> dict[str, Entry]:
-    """The entries by the proper spelling of their keys."""
-    spellings = {squash(key): key for key in keys}
-    given = {}
+    """The entries by the proper spelling of their keys, with values that `Settings.read` takes.
+
+    A key may go on into a mapping, as `rules.options.size` does. That part keeps its spelling.
+    """
+    spellings = {squash(key): key for key in specs}
+    holders = [key for key, spec in specs.items() if spec.kind is FrozenMapping]
+    given: dict[str, Entry] = {}
     for entry in entries:
-        if key := spellings.get(squash(entry.key)):
-            given[key] = entry
+        inside = _inside(entry.key, holders)
+        if key := inside or spellings.get(squash(entry.key)):
+            if inside or key in holders:
+                given = {k: e for k, e in given.items() if not f"{k}.".startswith(f"{key}.")}
+            given[key] = replace(entry, value=entry.data) if inside else entry
         elif not match(f"{entry.key}.", prefixes):
             hint = _hint(entry, list(spellings.values()))
             raise UserError(f"{entry.where}: {entry.key[:60]} is not a setting. {hint}")
@@ -111,6 +127,14 @@ def canonical(
                 "Is a colon, or the space after it, missing below?"
             )
     return given
+
+
+def _inside(key: str, holders: Iterable[str]) -> str | None:
+    for holder in holders:
+        *head, path = key.split(".", holder.count(".") + 1)
+        if path and squash(".".join(head)) == squash(holder):
+            return f"{holder}.{path}"
+    return None
 
 
 def _hint(entry: Entry, keys: list[str]) -> str:

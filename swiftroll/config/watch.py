@@ -1,7 +1,7 @@
 """Notices when a config file has been saved, and works out what the edit changed."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from swiftroll.config import reader
@@ -56,11 +56,32 @@ class Watcher:
         entries = reader.parse(self._seen, str(self.source.path))
         if not entries:
             return {}
-        old, new = ({squash(e.key): e.value for e in each} for each in (self._good, entries))
+        old, new = dict(_leaves(self._good)), dict(_leaves(entries))
         touched = {key for key in old | new if old.get(key) != new.get(key)}
-        overrides = [entry for entry in self.source.overrides if squash(entry.key) not in touched]
+        overrides = [entry for entry in self.source.overrides if not _meets(entry.key, touched)]
         config = resolve([*self.source.implied, *entries, *overrides], window=self._window)
-        changes = {key: value for key, value in config.values.items() if squash(key) in touched}
+        changes = {key: value for key, value in config.values.items() if _meets(key, touched)}
         apply(changes)
         self._good = entries
         return changes
+
+
+def _leaves(entries: Iterable[reader.Entry]) -> Iterator[tuple[str, str]]:
+    """Each key of a mapping counts by itself. `repr` tells 1 from true."""
+
+    def below(key: str, value: object) -> Iterator[tuple[str, str]]:
+        if isinstance(value, dict):
+            for name, item in value.items():
+                yield from below(f"{key}.{name}", item)
+        else:
+            yield key, repr(value)
+
+    for entry in entries:
+        yield from below(squash(entry.key), entry.value)
+
+
+def _meets(key: str, touched: Iterable[str]) -> bool:
+    """Whether one of them is this key, lies inside it, or holds it."""
+    mine = f"{squash(key)}."
+    others = (f"{squash(other)}." for other in touched)
+    return any(other.startswith(mine) or mine.startswith(other) for other in others)

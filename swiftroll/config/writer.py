@@ -9,6 +9,7 @@ import yaml
 
 from swiftroll.config.reader import Entry, as_typed, parse
 from swiftroll.config.resolve import resolve
+from swiftroll.engine import mappings
 from swiftroll.engine.runs.config import Config
 from swiftroll.errors import squash
 
@@ -19,15 +20,35 @@ _PLAIN = str.maketrans(
 
 
 def format_value(value: object) -> str:
+    if isinstance(value, Mapping):
+        return _format_data(value)
     if isinstance(value, tuple | list):
         if len(value) == 1 and isinstance(value[0], int):
             return str(value[0])
         return f"[{', '.join(map(format_value, value))}]"
     if not isinstance(value, str):
         return json.dumps(value).removesuffix(".0")
-    if re.fullmatch(r"[A-Za-z][\w.-]*", value):
-        return value
-    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=2**31).strip()
+    return value if re.fullmatch(r"[A-Za-z][\w.-]*", value) else _quoted(value)
+
+
+def _format_data(value: object) -> str:
+    """Inside a mapping the spelling gives the type, so 1.0 keeps its dot and "no" its quotes."""
+    if isinstance(value, Mapping):
+        pairs = (
+            f"{key if key.isdecimal() else format_value(key)}: {_format_data(item)}"
+            for key, item in value.items()
+        )
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(_format_data, value))}]"
+    if not isinstance(value, str):
+        return json.dumps(value)
+    return format_value(value) if mappings.scalar(value) == value else _quoted(value)
+
+
+def _quoted(text: str) -> str:
+    quoted = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=2**31).strip()
+    return quoted.replace("\xa0", "\\_")  # The reader takes a bare one for a pasted space.
 
 
 def describe(changes: Mapping[str, object]) -> str:
@@ -81,6 +102,8 @@ def patch(content: bytes, changes: Mapping[str, object]) -> bytes:
     text = content.decode(encoding)
     newline = "\r\n" if "\r\n" in text else "\n"
     for key, value in changes.items():
+        if isinstance(value, Mapping):
+            text = _without_parts_of(key, text)
         entries = parse(text, "the config")
         spans = {squash(entry.key): entry.span for entry in entries}
         if span := spans.get(squash(key)):
@@ -90,6 +113,14 @@ def patch(content: bytes, changes: Mapping[str, object]) -> bytes:
         else:
             text = _add(text, key, format_value(value), newline)
     return text.encode(encoding)
+
+
+def _without_parts_of(key: str, text: str) -> str:
+    """A line such as `rules.options.size: 4` would overrule the whole mapping."""
+    for entry in reversed(parse(text, "the config")):
+        if entry.span and squash(entry.key).startswith(f"{squash(key)}."):
+            text = text[: entry.start] + re.sub(r"^\s*,", "", text[entry.span[1] :])
+    return text
 
 
 def _add(text: str, key: str, value: str, newline: str) -> str:

@@ -11,6 +11,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError
 
+from swiftroll.engine import mappings
+from swiftroll.engine.mappings import SWITCH, FrozenMapping
 from swiftroll.errors import SettingError, match
 
 T = TypeVar("T")
@@ -25,7 +27,7 @@ def setting(
     slider: tuple[float, float] | None = None,
     restart: bool = False,
 ) -> T:
-    """Declare a field: a number, bool, str or Literal, or a tuple of one of those.
+    """Declare a field: a number, bool, str or Literal, a tuple of one of those, or a FrozenMapping.
 
     `low` and `high` bound the number, or each number of a tuple. `slider` is the narrower range
     that the window offers. `restart` marks what cannot change under a living population.
@@ -84,6 +86,8 @@ class Spec:
     @property
     def allowed(self) -> str:
         """What may be written here, in words."""
+        if self.kind is FrozenMapping:
+            return "a mapping, such as {key: value}"
         if self.choices:
             one = ("any of " if self.many else "one of ") + ", ".join(self.choices)
         elif self.kind in (bool, str):
@@ -98,6 +102,8 @@ class Spec:
 
     def parse(self, value: object) -> Any:
         """The typed value of text as a person would read it. Raises ValueError."""
+        if self.kind is FrozenMapping:
+            return mappings.parse(value)
         if not self.many:
             return self._parse_one(value)
         if isinstance(value, str):
@@ -121,10 +127,10 @@ class Spec:
             raise ValueError("is empty")
         if self.kind in (int, float):
             return self._parse_number(text)
-        found = match(text, self.choices or _SWITCH)
+        found = match(text, self.choices or SWITCH)
         if found is None:
             raise ValueError(f"cannot be {text[:40]!r}")
-        return found if self.choices else _SWITCH[found]
+        return found if self.choices else SWITCH[found]
 
     def _parse_number(self, text: str) -> float:
         refusal = f"cannot be {text[:40]}"
@@ -151,9 +157,6 @@ class Spec:
         return int(exact) if self.kind is int else number
 
 
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
 class Settings(BaseModel):
     """A frozen group of settings. Check one against another in `model_post_init`."""
 
@@ -165,14 +168,21 @@ class Settings(BaseModel):
 
     @classmethod
     def read(cls, values: Mapping[str, object], prefix: str = "") -> Self:
-        """Build from text or typed values. `prefix` is the section, as errors should name it."""
-        parsed = {}
-        for name, value in values.items():
+        """Build from text or typed values. `prefix` is the section, as errors should name it.
+
+        A name such as `options.size` puts its value, as it is, into the mapping `options`.
+        """
+        parsed: dict[str, Any] = {}
+        for dotted, value in sorted(values.items(), key=lambda item: "." in item[0]):
+            name, *path = dotted.split(".")
             key = prefix + name
             spec = cls.specs().get(name)
-            if spec is None:
-                raise SettingError(key, f"{key} is not a setting.")
+            if spec is None or (path and spec.kind is not FrozenMapping):
+                raise SettingError(prefix + dotted, f"{prefix + dotted} is not a setting.")
             try:
+                if path:
+                    whole = parsed.get(name, cls.model_fields[name].default)
+                    value = mappings.put(whole, path, value)
                 parsed[name] = spec.parse(value)
             except ValueError as error:
                 raise SettingError(key, f"{key} {error}. It must be {spec.allowed}.") from None

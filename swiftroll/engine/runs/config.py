@@ -93,10 +93,9 @@ class Config:
         models = section_models(game, trainers)
         grouped: dict[str, dict[str, object]] = {prefix: {} for prefix in models}
         for key, value in values.items():
-            section, dot, name = key.rpartition(".")
-            if section + dot not in grouped:
-                raise SettingError(key, f"{key} is not a setting.")
-            grouped[section + dot][name] = value
+            section = key[: key.find(".") + 1]
+            section = section if section in grouped else ""
+            grouped[section][key.removeprefix(section)] = value
         sections = {prefix: model.read(grouped[prefix], prefix) for prefix, model in models.items()}
         config = cls(game, trainers, sections)
         config._check()
