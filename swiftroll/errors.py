@@ -2,7 +2,8 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class UserError(Exception):
@@ -23,6 +24,15 @@ class SettingError(UserError):
 
     def __str__(self) -> str:
         return self.message
+
+
+@contextmanager
+def blaming(key: str) -> Iterator[None]:
+    """Turn a ValueError into this setting's error. Its words must read on from the key."""
+    try:
+        yield
+    except ValueError as error:
+        raise SettingError(key, f"{key} {error}") from None
 
 
 def squash(name: str) -> str:

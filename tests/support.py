@@ -4,6 +4,8 @@ import itertools
 
 from swiftroll import registry
 from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.run import Run
 from swiftroll.store.opening import open_run
 
 GAMES = registry.playable_games()
@@ -50,3 +52,15 @@ def same_state(first, second):
             second.tobytes(),
         )
     return first == second
+
+
+def config_of(kind, trainer="ga", **settings):
+    """For a game class that is on no shelf."""
+    values = {"game": kind.__name__, "trainer": trainer} | dotted(settings)
+    return Config.build(kind, {trainer: registry.trainer(trainer)}, values)
+
+
+def trained(config, generations):
+    run = Run(config)
+    run.run_to(generations)
+    return run

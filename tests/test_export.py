@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 
 import swiftroll
+from swiftroll.engine.actions import ActionSpace
 from swiftroll.engine.network import Architecture, Networks
 from swiftroll.engine.policies.graph import Graph, Graphs, GraphShape
-from swiftroll.engine.policies.table import Grid, Tables
+from swiftroll.engine.policies.grid import Grid, Menu
+from swiftroll.engine.policies.table import Tables
 from swiftroll.export import browser, python
 from swiftroll.store import champions
 
@@ -37,7 +39,12 @@ def graph(hidden, activation):
 def table():
     """Its few different values make many ties."""
     values = np.random.default_rng(3).integers(3, size=(4, 1, 84)).astype(np.float32)
-    return Tables(Grid([2, 7, 3, 1, 2], [-1] * 5, [1, 0.7, 1, 1, 1]), values, np.zeros(1, int))
+    return Tables(
+        Grid([2, 7, 3, 1, 2], [-1] * 5, [1, 0.7, 1, 1, 1]),
+        Menu(ActionSpace.of("abcd"), 2),
+        values,
+        np.zeros(1, int),
+    )
 
 
 NETS = {

@@ -103,7 +103,7 @@ def test_xor_is_solved_and_only_by_growing():
 def test_a_graph_survives_json_and_explains_itself():
     _, policy = grown()
     observations = senses_for(1, 3)
-    copy = Graphs.from_data(json.loads(to_json(policy.to_data())), 5, 3)
+    copy = Graphs.from_data(json.loads(to_json(policy.to_data())), 5, "abc")
     assert np.array_equal(
         sums_of(copy, observations), sums_of(policy.select(np.array([0])), observations)
     )
@@ -127,15 +127,18 @@ def test_a_graph_survives_json_and_explains_itself():
         {"sources": [0, 3], "targets": [2, 4]},
         {"sources": [0, 0], "targets": [2, 2]},
         {"weights": [1, float("nan")]},
+        {"loops": {"sources": [0], "targets": [2], "weights": [1]}},
+        {"recurrent": False},
     ],
     ids=str,
 )
 def test_a_graph_that_does_not_fit_is_refused(damage):
     data = {"hidden": 1, "activation": "tanh", "readout": "argmax", "biases": [0, 0, 0]}
     data |= {"sources": [0, 1], "targets": [3, 2], "weights": [1, 1]}
-    assert len(Graphs.from_data(data, 2, 2)) == 1
-    with pytest.raises(ValueError, match=r"must|twice|finite"):
-        Graphs.from_data(data | damage, 2, 2)
+    data |= {"recurrent": True, "loops": {"sources": [4], "targets": [2], "weights": [1]}}
+    assert len(Graphs.from_data(data, 2, "ab")) == 1
+    with pytest.raises(ValueError, match=r"must|twice|finite|loops"):
+        Graphs.from_data(data | damage, 2, "ab")
 
 
 @pytest.mark.parametrize("score", [0, -3.5])

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from swiftroll.engine.actions import ActionSpace
 from swiftroll.engine.network import Architecture, Networks
 from swiftroll.engine.policies import brains
 from swiftroll.engine.policies.actor import Actor
@@ -67,8 +68,8 @@ def test_compiled_code_has_the_same_bits_and_actions(side_by_side, shape, readou
     weights, observations = batch(shape, brains.LANES, 1)
     policy = Networks(shape, weights)
     compiled = policy.brains(side_by_side=side_by_side)
-    actor = Actor(compiled, sizes[0], len(policy), [0])
-    actions = actor.act(observations, np.ones((len(policy), 1), bool), 0)
+    actor = Actor(compiled, ActionSpace.of(["any", "list"]), len(policy), [0])
+    actions, _ = actor.decide(observations, observations[:0], np.ones((len(policy), 1), bool), 0)
     assert np.array_equal(actions, policy.act(observations, None))
     # The last hidden layer is left in the scratch: for every lane, or for the last one.
     hidden, rows = policy.forward(observations)[-2][:, :, 0], compiled.rows - sizes[-1] - 1

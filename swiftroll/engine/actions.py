@@ -111,6 +111,12 @@ class ActionSpace:
         return all(map(_allows, self.parts, values.ravel().tolist()))
 
 
+def parts_of(actions: Declared) -> tuple[Part, ...]:
+    """Empty for a list of names."""
+    space = ActionSpace.of(actions)
+    return space.parts if space.has_parts else ()
+
+
 def _allows(part: Part, value: Any) -> bool:
     if not (isinstance(value, Real | np.bool_) and part.low <= float(value) <= part.high):
         return False

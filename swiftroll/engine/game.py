@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions, Declared
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.settings import Settings
 
@@ -38,8 +39,11 @@ class Outcome(NamedTuple):
 class Described:
     """What every game says of itself, whether it is written with arrays or in plain Python."""
 
-    actions: Sequence[str]
+    actions: Declared
+    """Names to pick one of, or the parts of an action: each an `Axis` or a `Choice`."""
     inputs: Sequence[Input]
+    one_hot: Sequence[range] = ()
+    """Runs of inputs of which one is 1 and the rest 0. A table takes each run as one input."""
     title: str = ""
     unit: ClassVar[str] = "points"
     tick_rate: int = 60
@@ -71,8 +75,11 @@ class Game(Described, ABC):
         """Fill `observations`, which is (inputs, players, courses) float32."""
 
     @abstractmethod
-    def step(self, actions: Ints) -> Outcome:
-        """Play one frame. `actions` is (players, courses), and indexes `self.actions`."""
+    def step(self, actions: Actions) -> Outcome:
+        """Play one frame. `actions` is (players, courses), and indexes `self.actions`.
+
+        If those are parts, it is (parts, players, courses) floats, each within its part's range.
+        """
 
     def score(self) -> Floats | float:
         """Everyone's score now: by default, the sum of its rewards.
@@ -83,7 +90,7 @@ class Game(Described, ABC):
 
     # The engine calls these three, and a game seldom needs its own.
 
-    def advance(self, actions: Ints) -> Outcome:
+    def advance(self, actions: Actions) -> Outcome:
         """Count a frame and play it."""
         self.frame += 1
         outcome = self.step(actions)
@@ -144,6 +151,11 @@ class Traits(NamedTuple):
 
 def traits_of(kind: type) -> Traits:
     return Traits(**{name: getattr(kind, name) for name in Traits._fields if hasattr(kind, name)})
+
+
+def has_fitness(kind: type) -> bool:
+    """A game may define `fitness`, like `score`. Evolution then seeks that in the score's place."""
+    return callable(getattr(kind, "fitness", None))
 
 
 def team_size_of(kind: type, rules: Settings) -> int:

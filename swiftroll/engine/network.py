@@ -8,17 +8,20 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions, Declared, Part, parts_of
 from swiftroll.engine.arrays import Data, Floats, Ints
 from swiftroll.engine.policies.brains import Stage, layered_brains
 from swiftroll.engine.policies.neurons import (
     ACTIVATE,
     Activation,
     Readout,
+    hardtanh,
     output_count,
+    output_levels,
     read_action,
-    sigmoid,
     weighted_sums,
     with_bias,
+    with_memory,
 )
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
 from swiftroll.engine.settings import Settings, setting
@@ -42,6 +45,12 @@ class NetworkSettings(Settings):
         "How outputs become an action. argmax: one output per action, and the largest wins. "
         "thirds: one sigmoid output, cut at 0.33 and 0.66. keys: one output per key, held "
         "while its sigmoid is above 0.5.",
+        restart=True,
+    )
+    recurrent: bool = setting(
+        False,
+        "Give the network a memory: its first layer also reads its own values from the decision "
+        "before. NEAT grows such loops one by one.",
         restart=True,
     )
     init: Literal["normal", "uniform"] = setting(
@@ -70,16 +79,24 @@ class Architecture:
     sizes: tuple[int, ...]
     activation: str
     readout: str
+    parts: tuple[Part, ...] = ()
+    recurrent: bool = False
 
     @classmethod
-    def of(cls, settings: NetworkSettings, inputs: int, actions: int) -> Self:
+    def of(cls, settings: NetworkSettings, inputs: int, actions: Declared) -> Self:
         sizes = (inputs, *settings.hidden, output_count(settings.readout, actions))
-        return cls(sizes, settings.activation, settings.readout)
+        form = settings.activation, settings.readout, parts_of(actions), settings.recurrent
+        return cls(sizes, *form)
+
+    @property
+    def memory_size(self) -> int:
+        return self.sizes[1] if self.recurrent else 0
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, int], ...]:
         """Each layer's matrix: a row per neuron, holding its weights and then its bias."""
-        return tuple((after, before + 1) for before, after in pairwise(self.sizes))
+        widths = (self.sizes[0] + self.memory_size, *self.sizes[1:])
+        return tuple((after, before + 1) for before, after in pairwise(widths))
 
     @property
     def weight_count(self) -> int:
@@ -106,16 +123,30 @@ class Networks(Policy):
     def __len__(self) -> int:
         return len(self.weights)
 
-    def forward(self, observations: Floats) -> list[Floats]:
+    @property
+    def memory_size(self) -> int:
+        return self.architecture.memory_size
+
+    def forward(self, observations: Floats, memory: Floats | None = None) -> list[Floats]:
         """Each layer's values, from inputs to the outputs' sums: (neurons, players, courses)."""
-        activate, values = ACTIVATE[self.architecture.activation], [observations]
+        activate = ACTIVATE[self.architecture.activation]
+        values = [with_memory(observations, memory, self.memory_size)]
         *hidden, last = self.architecture.layers(self.weights)
         for layer in hidden:
             values.append(activate(weighted_sums(layer, with_bias(values[-1]))))
         return [*values, weighted_sums(last, with_bias(values[-1]))]
 
-    def act(self, observations: Floats, turn: Turn) -> Ints:
-        return read_action(self.architecture.readout, self.forward(observations)[-1])
+    def act(self, observations: Floats, turn: Turn) -> Actions:
+        shape = self.architecture
+        return read_action(shape.readout, self.forward(observations)[-1], shape.parts)
+
+    def decide(self, observations: Floats, memory: Floats, turn: Turn) -> tuple[Actions, Floats]:
+        shape = self.architecture
+        if not shape.recurrent:
+            return super().decide(observations, memory, turn)
+        values = self.forward(observations, memory)
+        # The memory is cut off at -1 and 1, or a loop could swell it without end.
+        return read_action(shape.readout, values[-1], shape.parts), hardtanh(values[1])
 
     def brains(self, *, side_by_side: bool) -> object:
         shape, stages, first = self.architecture, [], 0
@@ -123,7 +154,7 @@ class Networks(Policy):
             stages.append(Stage(first, reads, first + reads, neurons, neurons))
             first += reads
         stages[-1] = stages[-1]._replace(activates=0)
-        form = stages, shape.sizes[-1], shape.activation, shape.readout
+        form = stages, shape.sizes[-1], self.memory_size, shape
         return layered_brains(shape.layers(self.weights), *form, side_by_side=side_by_side)
 
     def select(self, rows: Ints) -> Self:
@@ -131,33 +162,40 @@ class Networks(Policy):
         chosen.weights = self.weights[rows]
         return chosen
 
-    def explain(self, row: int, observation: Floats, along: int | None) -> Diagram:
-        sizes = self.architecture.sizes
-        *values, sums = self.select(np.array([row])).forward(observation[:, None, None])
-        values = [layer[:, 0, 0] for layer in (*values, sigmoid(sums))]
-        starts = np.cumsum((0, *sizes))
+    def explain(
+        self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
+    ) -> Diagram:
+        shape, alone = self.architecture, self.select(np.array([row]))
+        remembered = None if memory is None else memory[:, None, None]
+        _, *hidden, sums = alone.forward(observation[:, None, None], remembered)
+        layers = [layer[:, 0, 0] for layer in (*hidden, output_levels(sums, shape.parts))]
+        starts = np.cumsum((0, *shape.sizes))
         sources, targets, weights = [], [], []
-        for index, layer in enumerate(self.architecture.layers(self.weights[row : row + 1])):
-            target, source = np.indices((sizes[index + 1], sizes[index])).reshape(2, -1)
+        for index, layer in enumerate(shape.layers(alone.weights)):
+            # The memory follows the inputs, just as the neurons that it comes from do.
+            target, source = np.indices(layer[0, :, :-1].shape).reshape(2, -1)
             sources.append(source + starts[index])
             targets.append(target + starts[index + 1])
             weights.append(layer[0, :, :-1].ravel())
-        columns = np.repeat(np.arange(len(sizes)), sizes)
-        join = np.concatenate
-        return Diagram(columns, join(values), join(sources), join(targets), join(weights))
+        columns = np.repeat(np.arange(len(shape.sizes)), shape.sizes)
+        source, target, weight = map(np.concatenate, (sources, targets, weights))
+        delayed = columns[source] == columns[target]
+        values = np.concatenate([observation, *layers])
+        return Diagram(columns, values, source, target, weight, delayed)
 
     def to_data(self) -> Data:
         return {
             "hidden": list(self.architecture.sizes[1:-1]),
             "activation": self.architecture.activation,
             "readout": self.architecture.readout,
+            "recurrent": self.architecture.recurrent,
             "weights": self.weights[0],
         }
 
     @classmethod
-    def from_data(cls, data: Data, inputs: int, actions: int) -> Self:
+    def from_data(cls, data: Data, inputs: int, actions: Declared) -> Self:
         shape = NetworkSettings.read(
-            {key: data[key] for key in ("hidden", "activation", "readout")}
+            {key: data[key] for key in ("hidden", "activation", "readout", "recurrent")}
         )
         architecture = Architecture.of(shape, inputs, actions)
         weights = read_array("weights", data["weights"], (architecture.weight_count,))

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions, Declared
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
 from swiftroll.errors import UserError
 
@@ -33,6 +34,8 @@ class Diagram:
     sources: Ints
     targets: Ints
     weights: Floats
+    delayed: Bools
+    """The loops: links that carry their source's value from the decision before."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Heatmap:
     centres: Floats
     """The input's value in the middle of each bin."""
     current: int
+    actions: Sequence[str]
     twin: "Twin | None" = None
 
 
@@ -69,16 +73,28 @@ class Policy(ABC):
         """The number of players."""
 
     @abstractmethod
-    def act(self, observations: Floats, turn: Turn) -> Ints:
-        """(inputs, players, courses) observations to a new (players, courses) array of actions."""
+    def act(self, observations: Floats, turn: Turn) -> Actions:
+        """(inputs, players, courses) observations to a new array of actions, with no memory."""
 
     @abstractmethod
     def select(self, rows: Ints) -> Self:
         """These players alone. A row may be named more than once."""
 
+    @property
+    def memory_size(self) -> int:
+        """How many numbers each play carries from one decision to the next."""
+        return 0
+
+    def decide(self, observations: Floats, memory: Floats, turn: Turn) -> tuple[Actions, Floats]:
+        """The actions and a new memory. It is (memory_size, players, courses), and 0 at first."""
+        return self.act(observations, turn), memory
+
+    def blank_memory(self, courses: int) -> Floats:
+        return np.zeros((self.memory_size, len(self), courses), np.float32)
+
     def __init_subclass__(cls) -> None:
         # One that acts in its own way must not come back from a file as its parent.
-        if "kind" in vars(cls) or "act" in vars(cls):
+        if "kind" in vars(cls) or _acts(cls):
             cls.kind = vars(cls).get("kind", cls.__name__)
             KINDS[cls.kind] = cls
 
@@ -87,6 +103,11 @@ class Policy(ABC):
 
 
 KINDS: dict[str, type[Policy]] = {}
+
+
+def _acts(kind: type) -> bool:
+    return "act" in vars(kind) or "decide" in vars(kind)
+
 
 # What follows is optional. A policy has it by defining the method.
 
@@ -99,13 +120,15 @@ class Storable(Protocol):
         """The first player, as all that it needs to play alone."""
 
     @classmethod
-    def from_data(cls, data: Data, inputs: int, actions: int) -> Policy:
+    def from_data(cls, data: Data, inputs: int, actions: Declared) -> Policy:
         """Undo `to_data`, where arrays may have become lists. A misfit raises ValueError."""
 
 
 @runtime_checkable
 class Explains(Protocol):
-    def explain(self, row: int, observation: Floats, along: int | None) -> Diagram | Heatmap:
+    def explain(
+        self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
+    ) -> Diagram | Heatmap:
         """One player's reasoning about an observation. `along` picks a heat map's input."""
 
 
@@ -134,9 +157,9 @@ def data_of(policy: Policy) -> Data:
 
 
 def explanation(
-    policy: Policy, row: int, observation: Floats, along: int | None
+    policy: Policy, row: int, observation: Floats, along: int | None, memory: Floats | None = None
 ) -> Diagram | Heatmap | None:
-    return policy.explain(row, observation, along) if isinstance(policy, Explains) else None
+    return policy.explain(row, observation, along, memory) if isinstance(policy, Explains) else None
 
 
 def frozen(policy: Policy) -> Policy:
@@ -145,7 +168,7 @@ def frozen(policy: Policy) -> Policy:
 
 def brains_of(policy: Policy, *, side_by_side: bool) -> object:
     """None unless the class that gave the policy its `act` also gave it its `brains`."""
-    owner = next(cls for cls in type(policy).__mro__ if "act" in vars(cls))
+    owner = next(filter(_acts, type(policy).__mro__))
     if "brains" in vars(owner) and isinstance(policy, Compiles):
         return policy.brains(side_by_side=side_by_side)
     return None

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from swiftroll.engine.actions import Declared
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
 from swiftroll.engine.game import Input
 from swiftroll.engine.heredity import Family, distinct_colours
@@ -22,13 +23,14 @@ class Task:
     """All that a trainer is told about the game and the run."""
 
     inputs: Sequence[Input]
-    actions: Sequence[str]
+    actions: Declared
     population: int
     network: NetworkSettings
+    one_hot: Sequence[range] = ()
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture.of(self.network, len(self.inputs), len(self.actions))
+        return Architecture.of(self.network, len(self.inputs), self.actions)
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,8 @@ class Trainer(ABC):
         """The next generation, of `task.population` players."""
 
     @abstractmethod
-    def learn(self, scores: Floats) -> None:
-        """Hear each player's fitness: its mean score. Higher is better."""
+    def learn(self, fitness: Floats) -> None:
+        """Hear each player's fitness: its mean score, unless the game has a `fitness`."""
 
     @abstractmethod
     def state(self) -> Data:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.network import Networks
 from swiftroll.engine.policies.graph import STAGE, Graphs, stage_matrices
-from swiftroll.engine.policies.table import Grid, Tables
+from swiftroll.engine.policies.grid import Grid
+from swiftroll.engine.policies.table import Tables
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.errors import UserError
 

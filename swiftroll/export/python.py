@@ -125,7 +125,7 @@ def module(champion: Champion) -> str:
         about=about(champion),
         rules=champion.setup.rules.model_dump(mode="json"),
         inputs=[sense.name for sense in game.inputs],
-        actions=list(game.actions),
+        actions=champion.setup.action_space.names,
     )
     body = _net(parts, offset) if isinstance(parts, Net) else _table(parts, offset)
     return head + inputs + body

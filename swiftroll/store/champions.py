@@ -16,7 +16,7 @@ from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import General
 from swiftroll.errors import SettingError, UserError, match
 from swiftroll.paths import ASSETS
-from swiftroll.store import files, record
+from swiftroll.store import files, migrations, record
 
 NAME = "champion.json"
 SHIPPED = ASSETS / "champions"
@@ -51,13 +51,13 @@ def to_data(champion: Champion) -> Data:
         "max_frames": setup.max_frames,
         "rules": dict(setup.rules),
         "inputs": [sense.name for sense in setup.sample.inputs],
-        "actions": list(setup.sample.actions),
+        "actions": setup.action_space.names,
         "policy": {"kind": champion.policy.kind} | data_of(champion.policy),
     }
 
 
 def from_data(data: Data) -> Champion:
-    stored = _Stored.model_validate(data)
+    stored = _Stored.model_validate(migrations.champion(data))
     name = registry.GAMES.resolve(stored.game)
     kind = registry.game(name)
     try:
@@ -68,10 +68,11 @@ def from_data(data: Data) -> Champion:
         setup = GameSetup(name, kind, kind.Rules.read(rules, "rules."), max_frames)
     except SettingError as error:
         raise ValueError(f"it does not fit the game {name}: {error}") from None
-    inputs, actions = [sense.name for sense in setup.sample.inputs], list(setup.sample.actions)
+    inputs, actions = [sense.name for sense in setup.sample.inputs], setup.action_space.names
     if (stored.inputs, stored.actions) != (inputs, actions):
         raise ValueError(f"its inputs or actions are not those of the game {name}")
-    policy = _policy_kind(stored.policy["kind"]).from_data(stored.policy, len(inputs), len(actions))
+    policy_kind = _policy_kind(stored.policy["kind"])
+    policy = policy_kind.from_data(stored.policy, len(inputs), setup.sample.actions)
     return Champion(
         setup, policy, stored.colour, stored.trainer, stored.generation, stored.score, stored.code
     )

@@ -17,7 +17,7 @@ from swiftroll.errors import UserError
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 500_000_000
 RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
 

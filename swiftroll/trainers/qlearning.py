@@ -3,29 +3,24 @@
 The first three functions are the algorithm. They run in every frame, so numba compiles them.
 """
 
-import math
 from types import MethodType
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Data, Floats, Ints
 from swiftroll.engine.compiler.jit import compiled, part
 from swiftroll.engine.compiler.kernel import addresses_of, next_random
 from swiftroll.engine.playing import lockstep
 from swiftroll.engine.playing.transitions import Transitions
-from swiftroll.engine.policies.table import (
-    MAX_TABLE,
-    Grid,
-    Tables,
-    best_action,
-    state_of,
-    usable_range,
-)
+from swiftroll.engine.policies.grid import serve, state_of
+from swiftroll.engine.policies.table import Tables, best_action
+from swiftroll.engine.policies.table_size import check_size, grid_for, menu_for
 from swiftroll.engine.policy import Policy, Turn, frozen
 from swiftroll.engine.settings import Settings, chance, setting
 from swiftroll.engine.trainer import Task, Trainer
-from swiftroll.errors import SettingError
+from swiftroll.errors import blaming
 
 
 @part
@@ -58,6 +53,9 @@ class Learner(NamedTuple):
     """(actions, tables, states). With one table, all players share it."""
     updates: Ints
     axes: Floats
+    menu: Floats
+    menu_axes: Floats
+    """These three turn an observation into a state, a number into an action, and back."""
     alpha: float
     gamma: float
     exploration: tuple[float, float, float]
@@ -66,7 +64,8 @@ class Learner(NamedTuple):
     tally: Floats
     """Zeroed room, like `q`, for a sum and a count of targets."""
     dice: Floats
-    states: Ints
+    cells: Ints
+    """Room for the action and the state of each transition."""
 
 
 @part
@@ -77,9 +76,11 @@ def epsilon_of(learner: Learner, table: int) -> float:
 
 @lockstep.choose.register(Learner)
 @part
-def choose(learner: Learner, players: Ints, observations: Floats, actions: Ints) -> None:
+def choose(
+    learner: Learner, players: Ints, observations: Floats, actions: Floats, plays: int
+) -> None:
     """An action for each play. `observations` is (inputs, plays), a player's courses together."""
-    q, plays, courses = learner.q, len(actions), len(actions) // len(players)
+    q, courses = learner.q, plays // len(players)
     for at in range(len(learner.dice)):
         learner.dice[at] = next_random(learner.generator)
     epsilon, shared = epsilon_of(learner, 0), q.shape[1] == 1
@@ -87,7 +88,8 @@ def choose(learner: Learner, players: Ints, observations: Floats, actions: Ints)
         table, epsilon = (0, epsilon) if shared else (player, epsilon_of(learner, player))
         for play in range(row * courses, (row + 1) * courses):
             values = q[:, table, state_of(learner.axes, observations[:, play])]
-            actions[play] = choose_action(values, epsilon, learner.dice[play::plays])
+            action = choose_action(values, epsilon, learner.dice[play::plays])
+            serve(learner.menu, action, actions, play)
 
 
 @lockstep.learn.register(Learner)
@@ -97,15 +99,16 @@ def learn(learner: Learner, batch: Transitions, count: int) -> None:
     q, totals, counts, last_table = learner.q, learner.tally[0], learner.tally[1], -1
     for i in range(count):
         table = batch.players[i] if q.shape[1] > 1 else 0
-        state = learner.states[i] = state_of(learner.axes, batch.before[:, i])
+        action = learner.cells[0, i] = state_of(learner.menu_axes, batch.actions[:, i])
+        state = learner.cells[1, i] = state_of(learner.axes, batch.before[:, i])
         next_values = q[:, table, state_of(learner.axes, batch.after[:, i])]
-        cell = batch.actions[i], table, state
+        cell = action, table, state
         totals[cell] += target_of(batch.rewards[i], next_values, batch.died[i], learner.gamma)
         counts[cell] += 1
 
     for i in range(count):
         table = batch.players[i] if q.shape[1] > 1 else 0
-        cell = batch.actions[i], table, learner.states[i]
+        cell = learner.cells[0, i], table, learner.cells[1, i]
         if counts[cell]:
             q[cell] = updated(q[cell], totals[cell] / counts[cell], learner.alpha)
             totals[cell] = counts[cell] = 0
@@ -144,29 +147,31 @@ class QOptions(Settings):
         1000,
         restart=True,
     )
+    steps: int = setting(
+        5,
+        "How many evenly spaced values each continuous action is cut into.",
+        2,
+        1000,
+        restart=True,
+    )
     shared: bool = setting(
         True, "All players fill one table. Otherwise each has its own.", restart=True
     )
-
-
-MAX_VALUES = 20_000_000
-"""In all tables together."""
-AUTO_STATES, AUTO_BINS = 10_000, 10
-"""Bins that are not given are as many as these two limits allow."""
 
 
 class Explorers(Tables):
     """ε-greedy players, who read the trainer's tables while it writes them."""
 
     def __init__(self, trainer: "QLearning", owners: Ints) -> None:
-        super().__init__(trainer.grid, trainer.q, owners)
+        super().__init__(trainer.grid, trainer.menu, trainer.q, owners)
         self.trainer = trainer
 
-    def act(self, observations: Floats, turn: Turn) -> Ints:
-        actions = np.empty(observations.shape[1:], np.intp)
-        plays = observations.reshape(len(observations), -1)
-        _choose_now(self.trainer.learner(actions.size), self.owners, plays, actions.ravel())
-        return actions
+    def act(self, observations: Floats, turn: Turn) -> Actions:
+        space, (inputs, *shape) = self.menu.space, observations.shape
+        seen, plays = observations.reshape(inputs, -1), observations[0].size
+        actions = np.empty((len(space.parts), plays))
+        _choose_now(self.trainer.learner(plays), self.owners, seen, actions, plays)
+        return space.from_columns(actions.reshape(-1, *shape))
 
     def learner(self, learn: object, plays: int) -> Learner | None:
         trainer = self.trainer
@@ -177,7 +182,7 @@ class Explorers(Tables):
         return type(self)(self.trainer, self.owners[rows])
 
     def frozen(self) -> Tables:
-        return Tables(self.grid, self.q.copy(), self.owners)
+        return Tables(self.grid, self.menu, self.q.copy(), self.owners)
 
 
 class QLearning(Trainer):
@@ -188,11 +193,9 @@ class QLearning(Trainer):
 
     def __init__(self, settings: QOptions, task: Task, rng: np.random.Generator) -> None:
         super().__init__(settings, task, rng)
-        ranges = [
-            (low, high) if usable_range(low, high) else (-1, 1) for _, low, high in task.inputs
-        ]
-        self.grid = Grid(bins_for(settings, task), *zip(*ranges, strict=True))
-        self.q: Floats = np.empty((len(task.actions), 0, self.grid.states), np.float32)
+        self.menu = menu_for(task, settings.steps)
+        self.grid = grid_for(task, settings.bins, self.menu)
+        self.q: Floats = np.empty((self.menu.size, 0, self.grid.states), np.float32)
         """(actions, tables, states)"""
         self.updates: Ints = np.empty(0, np.int64)
         """The frames in which each table has learned since ε was last set. ε decays by them."""
@@ -221,24 +224,30 @@ class QLearning(Trainer):
             self.q,
             self.updates,
             self.grid.axes,
+            self.menu.actions,
+            self.menu.axes,
             settings.learning_rate,
             settings.discount,
             decay,
             self._generator,
             self._tally,
             dice=np.empty((1 + len(self.q)) * plays),
-            states=np.empty(plays, np.intp),
+            cells=np.empty((2, plays), np.intp),
         )
 
     def experience(self, batch: Transitions) -> None:
         learner, before = self.learner(len(batch.players)), self.q.copy() if self.log else self.q
-        _learn_now(learner, batch, len(batch.players))
+        columns = self.menu.space.to_columns(batch.actions)
+        _learn_now(learner, batch._replace(actions=columns), len(batch.players))
         if self.log:
-            cells = batch.actions, batch.players % self.q.shape[1], learner.states
+            actions, states = learner.cells
+            cells = actions, batch.players % self.q.shape[1], states
             for index, change in enumerate(zip(before[cells], self.q[cells], strict=True)):
-                self.log(describe(self.task, batch, index, *change))
+                self.log(
+                    describe(self.task, batch, index, self.menu.names[actions[index]], *change)
+                )
 
-    def learn(self, scores: Floats) -> None:
+    def learn(self, fitness: Floats) -> None:
         """The final scores add nothing: every reward has been learned from as it came."""
 
     def challengers(self, played: Policy, ranking: Ints) -> tuple[Policy, Ints]:
@@ -256,43 +265,21 @@ class QLearning(Trainer):
 
     @classmethod
     def check(cls, settings: QOptions, task: Task) -> None:
-        bins = bins_for(settings, task)
-        size = math.prod(bins) * len(task.actions)
-        total = size if settings.shared else size * task.population
-        if size > MAX_TABLE or total > MAX_VALUES:
-            each = "" if settings.shared else f", for each of {task.population:,} players,"
-            raise SettingError(
-                "qlearning.bins",
-                f"qlearning.bins of {' × '.join(map(str, bins))} with {len(task.actions)} "
-                f"actions{each} make {total:,} values ({total // 250_000:,} MB). The limit is "
-                f"{MAX_TABLE:,} a table and {MAX_VALUES:,} in all. Use fewer bins, or 1 to leave "
-                "an input out.",
-            )
+        tables = 1 if settings.shared else task.population
+        with blaming("qlearning.steps"):
+            menu = menu_for(task, settings.steps)
+        with blaming("qlearning.bins"):
+            check_size(task, settings.bins, menu, tables)
 
 
-def bins_for(settings: QOptions, task: Task) -> list[int]:
-    """How many bins each input gets."""
-    inputs = len(task.inputs)
-    if not settings.bins:
-        # With very many inputs, even two bins each are too many, and the last are left out.
-        used = min(inputs, int(math.log2(AUTO_STATES)))
-        each = max(count for count in range(2, AUTO_BINS + 1) if count**used <= AUTO_STATES)
-        return [each] * used + [1] * (inputs - used)
-    if len(settings.bins) not in (1, inputs):
-        raise SettingError(
-            "qlearning.bins",
-            f"qlearning.bins has {len(settings.bins)} numbers. Give one, or one for each of the "
-            f"{inputs} inputs: {', '.join(sense.name for sense in task.inputs)}.",
-        )
-    return [max(count, 1) for count in settings.bins] * (inputs // len(settings.bins))
-
-
-def describe(task: Task, batch: Transitions, index: int, old: float, new: float) -> str:
+def describe(
+    task: Task, batch: Transitions, index: int, action: str, old: float, new: float
+) -> str:
     """One update in words, for `--verbose`."""
     seen = zip(task.inputs, batch.before[:, index], strict=True)
     state = ", ".join(f"{sense.name} {value:.2g}" for sense, value in seen)
     return (
-        f"player {batch.players[index] + 1}: {state}; {task.actions[batch.actions[index]]}; "
+        f"player {batch.players[index] + 1}: {state}; {action}; "
         f"reward {batch.rewards[index]:+g}{', died' if batch.died[index] else ''}; "
         f"Q {old:+.3f} -> {new:+.3f}"
     )

@@ -268,7 +268,7 @@ class Expressions:
         if left.kind in NUMBERS and right.kind in NUMBERS and not identical:
             return _of_numbers(left, "==", right)
         kind = self.kinds.join(left.kind, right.kind)
-        if isinstance(kind, TupleKind) and not identical:
+        if isinstance(kind, TupleKind) and kind.cls is not np.ndarray and not identical:
             pairs = zip(self.function.items(left), self.function.items(right), strict=True)
             return f"({' & '.join(self.equal(*pair) for pair in pairs)})"
         by_address = isinstance(kind, ObjectKind) and _compares_by_address(kind.cls)

@@ -17,36 +17,38 @@ FAILED = -1
 # Two short loops are quicker than one long one: the processor works on several worlds at once.
 TEXT = f"""
 def kernel(H, F, head, regions, firsts, count, stride, width, task,
-           observations, actions, rewards, status, scores):
+           observations, actions, rewards, status, scores, fitness):
     playing = 0
     try:
         at = 0
         while at < count and task == {STEP}:
             W = regions[at]
-            step(H, F, W, W + head, firsts[at], stride, actions, status)
+            step(H, F, W, W + head, firsts[at], stride, width, actions, status)
             at += 1
         at = 0
         while at < count:
             W = regions[at]
             playing += report(H, F, W, W + head, firsts[at], stride, width, task,
-                              observations, rewards, status, scores)
+                              observations, rewards, status, scores, fitness)
             at += 1
     except Exception:
         return {FAILED}
     return playing
 
-def step(H, F, W, world, lane, stride, actions, status):
+def step(H, F, W, world, lane, stride, width, actions, status):
     playing, seats = 0, {{count}}
     for seat in range(seats):
         playing += as_int(status[lane + seat * stride] & {FINISHED} == 0)
     if playing:
         for seat in range(seats):
-            action = actions[lane + seat * stride]
+            at = lane + seat * stride
+            action = {{action}}
             {{give}}
         {{collect}}
         {{tick}}
 
-def report(H, F, W, world, lane, stride, width, task, observations, rewards, status, scores):
+def report(H, F, W, world, lane, stride, width, task,
+           observations, rewards, status, scores, fitness):
     playing = 0
     for seat in range({{count}}):
         if not status[lane] & {FINISHED}:
@@ -61,6 +63,7 @@ def report(H, F, W, world, lane, stride, width, task, observations, rewards, sta
 {{observations}}
             if task == {SCORE} or state & {FINISHED}:
                 scores[lane] = {{score}}
+                fitness[lane] = {{fitness}}
         lane += stride
     return playing
 """

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from swiftroll.engine.actions import MAX_PARTS
 from swiftroll.engine.plain.stream import Stream
 
 MAX_INLINE = 4
@@ -139,6 +140,13 @@ def is_inline(value: tuple[Any, ...]) -> bool:
     return short and all(type(item) in SCALARS and item is not None for item in value)
 
 
+def is_frozen_vector(value: Any) -> bool:
+    """An action with parts is such an array. It cannot change, so it is a value like a tuple."""
+    if type(value) is not np.ndarray or value.flags.writeable:
+        return False
+    return value.dtype == float and value.ndim == 1 and 0 < len(value) <= MAX_PARTS
+
+
 class Kinds:
     """All that is known of one game's values."""
 
@@ -164,6 +172,8 @@ class Kinds:
             return settled(self.seen[id(value)][1])
         if isinstance(value, tuple) and is_inline(value):
             return TupleKind(tuple(map(self.of, value)), type(value))
+        if is_frozen_vector(value):
+            return TupleKind((FLOAT,) * len(value), np.ndarray)
         if type(value) in (list, tuple, np.ndarray):
             return self._of_list(value)
         if not hasattr(value, "__dict__") and not hasattr(value, "_fields"):

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from swiftroll.engine.actions import parts_of
 from swiftroll.engine.compiler import kernel
 from swiftroll.engine.compiler.heap import Image, Layout
 from swiftroll.engine.compiler.kinds import (
+    FLOAT,
     INT,
     NUMBERS,
     Kinds,
@@ -17,7 +21,8 @@ from swiftroll.engine.compiler.kinds import (
 )
 from swiftroll.engine.compiler.packing import Misfit, Packer
 from swiftroll.engine.compiler.translator import Translator
-from swiftroll.engine.compiler.values import Value, load, real
+from swiftroll.engine.compiler.values import Value, load, real, tuple_of
+from swiftroll.engine.game import has_fitness
 from swiftroll.engine.plain.game import TeamGame
 from swiftroll.engine.plain.seats import Solo, Team
 from swiftroll.engine.plain.sharing import reachable
@@ -66,32 +71,38 @@ class Program:
     def _kernel(self, kind: ObjectKind) -> str:
         translator, seats = self.translator, self._seats
         world, seat = Value("world", kind), Value("seat", INT)
-        calls: dict[str, Value] = {}
-        for name, arguments in {
-            "give": [world, seat, Value("action", INT)],
+        numbers = ["reward", "score", *(["fitness"] if has_fitness(kind.cls) else [])]
+        action, calls = self._action(), {}
+        wanted = {
+            "give": [world, seat, Value("action", action.kind)],
             "tick": [world],
-            **dict.fromkeys(("status", "reward", "observe", "score"), (world, seat)),
-        }.items():
+            **{name: [world, seat] for name in ("status", "observe", *numbers)},
+        }
+        for name, arguments in wanted.items():
             with translator.attempt():
                 calls[name] = translator.call(getattr(seats, name), arguments)
         self._add_fields_that_lead_to_changes()
-        if len(calls) < 6:
+        if len(calls) < len(wanted):
             return ""
         cell = max(
             (one.size for one in translator.kinds.objects.values() if one.created), default=0
         )
         # Before the pool is empty, since a frame may need several cells.
         collect = f"if H[W + 2] * 2 < H[W + 1]: collect_garbage(H, W, {cell})"
+        codes = {name: real(one) if name in numbers else one.code for name, one in calls.items()}
         return kernel.TEXT.format(
-            **{
-                name: value.code for name, value in calls.items() if name not in ("reward", "score")
-            },
-            reward=real(calls["reward"]),
-            score=real(calls["score"]),
+            **{"fitness": "0.0"} | codes,
+            action=action.code,
             count=f"H[H[world + {kind.offset('_actions')}]]" if seats is Team else 1,
             collect=collect if cell else "pass",
             observations="\n".join(" " * 20 + line for line in self._observing(calls["observe"])),
         )
+
+    def _action(self) -> Value:
+        """One lane's action, as the game takes it."""
+        parts = range(len(parts_of(self.samples[0].actions)))
+        columns = [Value(f"actions[at + {part} * width]", FLOAT) for part in parts]
+        return tuple_of(columns, np.ndarray) if columns else Value("int(actions[at])", INT)
 
     def _observing(self, seen: Value) -> list[str]:
         """The lines that write what `observe` gave."""

@@ -57,6 +57,8 @@ class Reader:
         if isinstance(kind, TupleKind):
             sizes = list(map(slots, kind.items))
             items = [self.read(at + sum(sizes[:i]), item) for i, item in enumerate(kind.items)]
+            if kind.cls is np.ndarray:
+                return np.frombuffer(np.array(items).tobytes())  # Read-only, as it was packed.
             return tuple(items) if kind.cls is tuple else kind.cls(*items)
         slot = self.heap.item(at)
         if kind is SYMBOL:

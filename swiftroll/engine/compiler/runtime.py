@@ -230,7 +230,14 @@ overload(noise.uniform)(lambda key, draw: lambda key, draw: uniform(key, draw))
 register_jitable(noise.key_of)
 
 _REALS = types.CPointer(FLOAT)
-_LANES = (types.CPointer(types.float32), SLOTS, _REALS, types.CPointer(types.uint8), _REALS)
+_LANES = (
+    types.CPointer(types.float32),
+    _REALS,
+    _REALS,
+    types.CPointer(types.uint8),
+    _REALS,
+    _REALS,
+)
 KERNEL = INT(SLOTS, _REALS, INT, SLOTS, SLOTS, INT, INT, INT, INT, *_LANES)
 
 
@@ -256,9 +263,9 @@ def _call(typing: Any, address: Any, arguments: Any) -> Any:
 @overload(call_kernel, inline="always")
 def _call_kernel(kernel, heap, head, regions, firsts, stride, task, lanes):  # type: ignore[no-untyped-def]
     def call(kernel, heap, head, regions, firsts, stride, task, lanes):  # type: ignore[no-untyped-def]
-        observations, actions, rewards, status, scores = lanes
+        observations, actions, rewards, status, scores, fitness = lanes
         sizes = len(regions), stride, len(status), task
-        arrays = observations, actions, rewards, status, scores
+        arrays = observations, actions, rewards, status, scores, fitness
         return _call(kernel, (heap, heap, head, regions, firsts, *sizes, *arrays))
 
     return call

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Command, Game, Outcome
 from swiftroll.engine.plain.blueprint import blueprint_of
@@ -25,7 +26,7 @@ class Backup(NamedTuple):
 
     worlds: Callable[[], CompiledWorlds]
     lanes: Lanes
-    tasks: list[tuple[int, Ints]]
+    tasks: list[tuple[int, Floats]]
 
 
 class PlainBatch(Game):
@@ -39,6 +40,7 @@ class PlainBatch(Game):
         sample = blueprint.sample
         self.title, self.tick_rate = sample.title, sample.tick_rate
         self.inputs, self.actions = sample.inputs, sample.actions
+        self.one_hot = sample.one_hot
         self._compile = compile
         self._last_view: tuple[object, object, Any] = None, None, None
         self._by_player: tuple[Lanes, Lanes] | None = None
@@ -79,7 +81,8 @@ class PlainBatch(Game):
     def _begin(self) -> None:
         blueprint, seats, courses = self.blueprint, self.blueprint.seats, len(self.seeds)
         arenas = -(-self.players // seats)
-        self.lanes = empty_lanes(len(self.inputs), arenas * seats * courses)
+        parts = len(blueprint.action_space.parts)
+        self.lanes = empty_lanes(len(self.inputs), parts, arenas * seats * courses)
         self.lanes.status[self.players * courses :] = TIMED_OUT
         self._find_firsts()
         # All full arenas start alike. Only the last may have places to spare.
@@ -121,12 +124,12 @@ class PlainBatch(Game):
     def observe(self, observations: Floats) -> None:
         observations[...] = self.by_player.observations
 
-    def step(self, actions: Ints) -> Outcome:
+    def step(self, actions: Actions) -> Outcome:
         self.by_player.actions[...] = actions
         self._ask(STEP)
         return self.outcome()
 
-    def advance(self, actions: Ints) -> Outcome:
+    def advance(self, actions: Actions) -> Outcome:
         self.frame += 1
         return self.step(actions)
 
@@ -141,7 +144,7 @@ class PlainBatch(Game):
         return self.scores_of(np.ones((self.players, len(self.seeds)), bool))
 
     def scores_of(self, wanted: Bools) -> Floats:
-        """As `score`, but only sure to be right where it is wanted."""
+        """As `score`, but only sure to be right where it is wanted, as the fitness then is."""
         if not (self.by_player.status[wanted] & FINISHED).all():
             self._ask_scores()
         return self.by_player.scores.copy()

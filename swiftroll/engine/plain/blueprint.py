@@ -3,12 +3,17 @@
 from collections import deque
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import Any
 
+import numpy as np
+
+from swiftroll.engine.actions import ActionSpace
 from swiftroll.engine.compiler.heap import Image
 from swiftroll.engine.compiler.kinds import Unsupported
 from swiftroll.engine.compiler.packing import Misfit
 from swiftroll.engine.compiler.program import Program
 from swiftroll.engine.plain.game import TeamGame, World
+from swiftroll.engine.plain.seats import Solo, Team
 from swiftroll.engine.plain.sharing import shared_by
 from swiftroll.engine.settings import Settings
 
@@ -22,12 +27,29 @@ class Blueprint:
     def __init__(self, kind: type[World], rules: Settings) -> None:
         self.kind, self.rules = kind, rules
         self.seats = kind.team_size(rules) if issubclass(kind, TeamGame) else 1
-        self.sample = self.start(0, self.seats)
+        self.seating: Any = Team if issubclass(kind, TeamGame) else Solo
+        self.sample = self._new(0, self.seats)
         """A world that is never played."""
+        self.action_space = ActionSpace.of(self.sample.actions)
+        self._seat(self.sample)
         self._obstacle = ""
         self._recent: deque[tuple[object, list[Start], Image | None]] = deque(maxlen=4)
 
     def start(self, course: int, players: int) -> World:
+        return self._seat(self._new(course, players))
+
+    def _seat(self, world: World) -> World:
+        """Where actions are arrays, the compiler must find one in each seat from the start."""
+        if self.action_space.has_parts:
+            blank = np.zeros(len(self.action_space.parts))
+            blank.flags.writeable = False
+            if isinstance(world, TeamGame):
+                world._actions = [blank] * self.seats
+            else:
+                self.seating.give(world, 0, blank)
+        return world
+
+    def _new(self, course: int, players: int) -> World:
         if issubclass(self.kind, TeamGame):
             return self.kind(self.rules, course, players)
         return self.kind(self.rules, course)

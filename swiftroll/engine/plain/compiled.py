@@ -82,7 +82,8 @@ def _play(
     rewards: np.ndarray,
     status: np.ndarray,
     scores: np.ndarray,
+    fitness: np.ndarray,
 ) -> int:
     # Arrays are quicker to hand to numba one by one than in a tuple.
-    lanes = Lanes(observations, actions, rewards, status, scores)
+    lanes = Lanes(observations, actions, rewards, status, scores, fitness)
     return call_kernel(kernel, heap, head, regions, firsts, stride, task, lanes)

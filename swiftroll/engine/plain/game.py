@@ -56,8 +56,11 @@ class PlainGame(World):
         """What the player senses now: a number for each of `inputs`."""
 
     @abstractmethod
-    def step(self, action: int) -> float | None:
-        """Play one frame, and return its reward. `action` is an index into `actions`."""
+    def step(self, action: Any) -> float | None:
+        """Play one frame, and return its reward.
+
+        `action` is an index into `actions`. If those are parts, it is an array of their values.
+        """
 
     def score(self) -> float:
         """The score so far: by default, the sum of the rewards."""
@@ -79,7 +82,7 @@ class TeamGame(World):
         """Whose next action counts."""
         self.replaced = [False] * places
         """Who starts afresh in this frame, so that nothing more follows from its last action."""
-        self._actions = [0] * places
+        self._actions: list[Any] = [0] * places
         self._summed_rewards = [0.0] * places
         super().__init__(rules, course)
 
@@ -93,8 +96,8 @@ class TeamGame(World):
         """What one player senses now: a number for each of `inputs`."""
 
     @abstractmethod
-    def step(self, actions: Sequence[int]) -> None:
-        """Play one frame, with an action for each place."""
+    def step(self, actions: Sequence[Any]) -> None:
+        """Play one frame, with an action for each place. Who is not deciding keeps its last."""
 
     def score(self, player: int) -> float:
         """One player's score so far: by default, the sum of its rewards."""

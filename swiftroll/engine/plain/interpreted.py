@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from swiftroll.engine.arrays import Ints
+from swiftroll.engine.game import has_fitness
 from swiftroll.engine.plain.blueprint import Blueprint
-from swiftroll.engine.plain.game import TeamGame, World
+from swiftroll.engine.plain.game import World
 from swiftroll.engine.plain.lanes import SCORE, STEP, Lanes
-from swiftroll.engine.plain.seats import DIED, FINISHED, Solo, Team
+from swiftroll.engine.plain.seats import DIED, FINISHED
 from swiftroll.errors import GameError
 
 
@@ -20,8 +21,10 @@ class InterpretedWorlds:
 
     def play(self, task: int, lanes: Lanes, firsts: Ints, stride: int) -> None:
         """`firsts` has each world's first lane. Its other seats follow, `stride` apart."""
-        seats: Any = Team if issubclass(self.blueprint.kind, TeamGame) else Solo
-        status, actions = lanes.status.tolist(), lanes.actions.tolist()
+        seats, status = self.blueprint.seating, lanes.status.tolist()
+        # A copy, since a game may keep the array that it is given.
+        has_parts, shaped = self.blueprint.action_space.has_parts, has_fitness(self.blueprint.kind)
+        actions = lanes.actions.T.copy() if has_parts else lanes.actions[0].astype(int).tolist()
         seen_by, seen = [], []
         for world, first in zip(self.worlds, firsts.tolist(), strict=True):
             places = range(first, first + self.blueprint.seats * stride, stride)
@@ -39,6 +42,8 @@ class InterpretedWorlds:
                     seen.append(seats.observe(world, seat))
                 if task == SCORE or state & FINISHED:
                     lanes.scores[lane] = seats.score(world, seat)
+                    if shaped:
+                        lanes.fitness[lane] = seats.fitness(world, seat)
         lanes.status[:] = status
         if seen:
             lanes.observations[:, seen_by] = self._table(seen, len(lanes.observations)).T

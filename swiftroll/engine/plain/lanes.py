@@ -15,18 +15,21 @@ class Lanes(NamedTuple):
 
     observations: NDArray[np.float32]
     """(inputs, lanes)"""
-    actions: NDArray[np.int64]
+    actions: NDArray[np.float64]
+    """(parts, lanes). An index into a list of actions is one part."""
     rewards: NDArray[np.float64]
     status: NDArray[np.uint8]
     scores: NDArray[np.float64]
     """Final for those who are finished."""
+    fitness: NDArray[np.float64]
+    """Likewise, if the game has one."""
 
 
 def each_changed(lanes: Lanes, change: Callable[[Any], Any]) -> Lanes:
     return Lanes._make(map(change, lanes))
 
 
-def empty_lanes(inputs: int, count: int) -> Lanes:
-    actions, status = np.zeros(count, np.int64), np.zeros(count, np.uint8)
-    observations = np.zeros((inputs, count), np.float32)
-    return Lanes(observations, actions, np.zeros(count), status, np.zeros(count))
+def empty_lanes(inputs: int, parts: int, count: int) -> Lanes:
+    observations, actions = np.zeros((inputs, count), np.float32), np.zeros((parts, count))
+    rewards, scores, fitness = np.zeros((3, count))
+    return Lanes(observations, actions, rewards, np.zeros(count, np.uint8), scores, fitness)

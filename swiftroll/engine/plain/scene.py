@@ -41,9 +41,9 @@ class PlainScene(InputsScene):
                 self._kind.draw_player(game.world(row, view.course), crowd, *index)
         crowd.finish()
 
-    def action(self, controls: Controls) -> int:
+    def action(self, controls: Controls) -> Any:
         if hasattr(self._kind, "action"):
-            return int(self._kind.action(self._sample, controls))
+            return self._kind.action(self._sample, controls)
         return super().action(controls)
 
 

@@ -5,6 +5,7 @@ class, so a game is free to keep a `self.score` of its own.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from swiftroll.engine.plain.game import PlainGame, TeamGame
 
@@ -15,7 +16,7 @@ FINISHED = DIED | TIMED_OUT
 
 class Solo:
     @staticmethod
-    def give(world: PlainGame, seat: int, action: int) -> None:
+    def give(world: PlainGame, seat: int, action: Any) -> None:
         world._action = action
 
     @staticmethod
@@ -40,11 +41,17 @@ class Solo:
     def score(world: PlainGame, seat: int) -> float:
         return type(world).score(world)
 
+    @staticmethod
+    def fitness(world: Any, seat: int) -> float:
+        return float(type(world).fitness(world))
+
 
 class Team:
     @staticmethod
-    def give(world: TeamGame, seat: int, action: int) -> None:
-        world._actions[seat] = action
+    def give(world: TeamGame, seat: int, action: Any) -> None:
+        # Any other action means nothing, and would differ from one way of playing to another.
+        if world.deciding[seat] and not world.out[seat] and seat < world.players:
+            world._actions[seat] = action
         world.rewards[seat] = 0.0
         world.replaced[seat] = False
 
@@ -72,3 +79,7 @@ class Team:
     @staticmethod
     def score(world: TeamGame, seat: int) -> float:
         return type(world).score(world, seat)
+
+    @staticmethod
+    def fitness(world: Any, seat: int) -> float:
+        return float(type(world).fitness(world, seat))

@@ -4,11 +4,13 @@ import copy
 import math
 from collections.abc import Callable, Sequence
 from time import perf_counter
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from swiftroll.engine.arrays import Bools, Floats, Ints
-from swiftroll.engine.game import Command, Outcome, TakesCommands
+from swiftroll.engine.actions import Actions
+from swiftroll.engine.arrays import Bools, Floats
+from swiftroll.engine.game import Command, Outcome, TakesCommands, has_fitness
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.playing.fast_path import FastPath
 from swiftroll.engine.playing.lockstep import DROP_AT
@@ -19,6 +21,14 @@ from swiftroll.errors import GameError, UserError
 
 SLICE = 0.05
 """Seconds for which unwatched play goes on before its caller gets a turn."""
+
+
+class Results(NamedTuple):
+    """Of a whole episode. The arrays are (players, courses)."""
+
+    scores: Floats
+    fitness: Floats
+    steps: int
 
 
 class Episode:
@@ -53,11 +63,15 @@ class Episode:
         """Frames played by living players, over all courses."""
         self.scores = np.full(shape, np.nan)
         """(players, courses) by player number, filled in as each finishes."""
+        self.fitness = np.full(shape, np.nan)
+        """Likewise. It is the score, unless the game has a `fitness`."""
+        self.memory = policy.blank_memory(len(seeds))
+        """(size, rows, courses). It is replaced and never changed, so copies can share it."""
         self.deciding: Bools | None = None if setup.traits.decides_at_start else ~self.alive
-        self.actions: Ints = np.zeros(shape, np.int8)
+        self.actions = setup.action_space.idle(*shape)
         """What the last call of `step` played, by the rows that there were then."""
         self.observations = np.zeros((len(self.game.inputs), *shape), np.float32)
-        self._recorder = Recorder(self.observations, learn) if learn else None
+        self._recorder = Recorder(self.observations, setup.action_space, learn) if learn else None
         if isinstance(self.game, PlainBatch):
             self.deciding = self.game.outcome().deciding
         self._observe()
@@ -70,15 +84,38 @@ class Episode:
     def learns(self) -> bool:
         return self._recorder is not None
 
-    def choose(self) -> Ints:
-        """The policy's actions for the coming frame."""
-        if self.deciding is not None and not np.count_nonzero(self._deciders()):
-            return np.zeros(self.alive.shape, np.int8)
-        return self.policy.act(self.observations, self)
+    @property
+    def results(self) -> Results:
+        return Results(self.scores, self.fitness, self.steps)
 
-    def step(self, actions: Ints | None = None) -> None:
+    def choose(self) -> Actions:
+        """The policy's actions for the coming frame."""
+        return self._decide()[0]
+
+    def step(self, actions: Actions | None = None) -> None:
         """Play one frame, with the policy's actions unless others are given."""
-        self.actions = actions = self.choose() if actions is None else actions
+        if actions is None:
+            self._play(*self._decide())
+        else:
+            # A policy that is overruled still sees what happens, and remembers it.
+            self._play(actions, self._decide()[1] if len(self.memory) else self.memory)
+
+    def _decide(self) -> tuple[Actions, Floats]:
+        space = self.setup.action_space
+        if self.deciding is not None and not np.count_nonzero(self._deciders()):
+            return space.idle(*self.alive.shape), self.memory
+        actions, memory = self.policy.decide(self.observations, self.memory, self)
+        if space.has_parts and actions.shape != (len(space.parts), *self.alive.shape):
+            raise UserError(
+                f"The actions of {self.setup.title} have parts, so {type(self.policy).__name__} "
+                "must give an array of shape (parts, players, courses)."
+            )
+        return actions, memory
+
+    def _play(self, actions: Actions, memory: Floats) -> None:
+        self.actions = actions
+        if len(memory):
+            self.memory = np.where(self._deciders(), memory, self.memory)
         if self._recorder:
             self._recorder.decided(self._deciders(), self.observations, actions)
         outcome = self.game.advance(actions)
@@ -88,6 +125,8 @@ class Episode:
 
     def _end_frame(self, outcome: Outcome) -> None:
         self.deciding = outcome.deciding
+        if outcome.replaced is not None and len(self.memory):
+            self.memory = np.where(outcome.replaced, 0, self.memory)
         self._observe()
         if self._recorder:
             self._recorder.played(outcome, self.observations, self.players)
@@ -103,14 +142,18 @@ class Episode:
             room = int(last) - self.frame, min(deadline - perf_counter(), SLICE)
             fast, game = self._fast_path, self.game
             if not self.blind and (
-                played := fast.stretch(self._recorder, self.players, self.living, *room)
+                played := fast.stretch(
+                    self._recorder, self.memory, self.players, self.living, *room
+                )
             ):
                 assert isinstance(game, PlainBatch)
                 game.frame = self.frame = self.frame + played.frames
                 self.steps += played.steps
+                self.memory = self.memory if played.memory is None else played.memory
                 self._end_frame(game.outcome())
             else:
-                self.step(fast.actions(self.observations, self._deciders()))
+                decided = fast.decide(self.observations, self.memory, self._deciders())
+                self._play(*decided or self._decide())
             if perf_counter() >= deadline:
                 break
 
@@ -124,6 +167,7 @@ class Episode:
         twin = copy.copy(self)
         twin.game = self.game.copy()
         twin.alive, twin.scores = self.alive.copy(), self.scores.copy()
+        twin.fitness = self.fitness.copy()
         twin.observations = self.observations.copy()
         twin.deciding = copy.copy(self.deciding)
         twin._recorder = None
@@ -166,14 +210,20 @@ class Episode:
             return
         game, (rows, courses) = self.game, ended.nonzero()
         scores = game.scores_of(ended) if isinstance(game, PlainBatch) else game.score()
-        final = np.broadcast_to(scores, ended.shape)[rows, courses]
-        if not np.isfinite(final).all():
-            raise GameError(f"The game {self.setup.name} gave NaN or infinity as a score.")
-        self.scores[self.players[rows], courses] = final
+        fitness = self._fitness_now() if has_fitness(self.setup.kind) else scores
+        for word, now, kept in (("score", scores, self.scores), ("fitness", fitness, self.fitness)):
+            final = np.broadcast_to(now, ended.shape)[rows, courses]
+            if not np.isfinite(final).all():
+                raise GameError(f"The game {self.setup.name} gave NaN or infinity as a {word}.")
+            kept[self.players[rows], courses] = final
         self.alive[rows, courses] = False
         self.living -= len(rows)
         if self._recorder:
             self._recorder.ended(ended)
+
+    def _fitness_now(self) -> Any:
+        game: Any = self.game
+        return game.by_player.fitness if isinstance(game, PlainBatch) else type(game).fitness(game)
 
     def _drop_the_dead(self) -> None:
         playing = self.alive.any(axis=1)
@@ -191,6 +241,7 @@ class Episode:
         self._set_policy(self.policy.select(rows))
         self.players = self.players[rows]
         self.alive = self.alive[rows]
+        self.memory = self.memory[: self.policy.memory_size, rows]
         self.observations = self.observations.take(rows, axis=1)
         if self.deciding is not None:
             self.deciding = self.deciding[rows]
@@ -202,7 +253,7 @@ class Episode:
         self._fast_path = FastPath(self.setup, self.game, policy, self.threads)
 
 
-def play_out(setup: GameSetup, policy: Policy, seeds: Sequence[int]) -> tuple[Floats, int]:
-    """A whole episode's scores, and the steps that it took."""
+def play_out(setup: GameSetup, policy: Policy, seeds: Sequence[int]) -> Results:
     episode = Episode(setup, policy, seeds)
-    return episode.finish(), episode.steps
+    episode.finish()
+    return episode.results

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
+from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Game
 from swiftroll.engine.plain.batch import PlainBatch
@@ -39,14 +40,24 @@ class FastPath:
 
     @cached_property
     def _actor(self) -> Actor:
-        return Actor(self._brains, len(self.game.inputs), len(self.policy), self.game.seeds)
+        return Actor(self._brains, self.setup.action_space, len(self.policy), self.game.seeds)
 
-    def actions(self, observations: Floats, deciding: Bools) -> Ints | None:
+    def decide(
+        self, observations: Floats, memory: Floats, deciding: Bools
+    ) -> tuple[Actions, Floats] | None:
         """For one frame of any game, if the policy has a compiled form."""
-        return self._actor.act(observations, deciding, self.game.frame) if self._brains else None
+        if not self._brains:
+            return None
+        return self._actor.decide(observations, memory, deciding, self.game.frame)
 
     def stretch(
-        self, recorder: Recorder | None, players: Ints, living: int, most: int, seconds: float
+        self,
+        recorder: Recorder | None,
+        memory: Floats,
+        players: Ints,
+        living: int,
+        most: int,
+        seconds: float,
     ) -> Stretch | None:
         """Play up to `most` frames in about `seconds`, if both the game and the policy allow it."""
         game, policy = self.game, self.policy
@@ -60,7 +71,7 @@ class FastPath:
             play, size = partial(play_in_step, game, learner, players, recorder.decisions), -1
         elif self._brains:
             play, size = (
-                partial(roll_out, game, self._brains, self.threads),
+                partial(roll_out, game, self._brains, memory, self.threads),
                 self._brains.scratch_size,
             )
         else:

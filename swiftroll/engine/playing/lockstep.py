@@ -26,13 +26,13 @@ MAX_LOG = 500_000
 
 
 @dispatch
-def choose(learner: Any, players: Ints, observations: Floats, actions: Ints) -> None:
-    """Fill `actions`, which has a lane for each of these players on each course."""
+def choose(learner: Any, players: Ints, observations: Floats, actions: Floats, plays: int) -> None:
+    """Fill (parts, lanes) `actions` for these players, who have `plays` lanes between them."""
 
 
 @dispatch
 def learn(learner: Any, transitions: Transitions, count: int) -> None:
-    """Learn from the first `count` transitions."""
+    """Learn from the first `count` transitions. Their actions are always (parts, decisions)."""
 
 
 def play_in_step(
@@ -43,9 +43,10 @@ def play_in_step(
     The last frame is played but not yet learned from: the caller ends it as it would any other.
     """
     inputs, plays = len(game.inputs), decisions.is_open.size
-    log = np.zeros((max(1, min(frames, MAX_LOG // plays)), len(game.lanes.actions)), np.int64)
+    parts, lanes = game.lanes.actions.shape
+    log = np.zeros((max(1, min(frames, MAX_LOG // (parts * plays))), parts, lanes))
     before, after = np.empty((2, inputs, plays), np.float32)
-    whose, actions = np.empty((2, plays), np.intp)
+    whose, actions = np.empty(plays, np.intp), np.empty((parts, plays))
     room = Transitions(
         whose, before, actions, np.empty(plays, np.float32), after, np.empty(plays, bool)
     )
@@ -64,7 +65,7 @@ def play_in_step(
     if not game.attempt(play):
         # What the learner heard before the fault was right, so only the game plays it again.
         for played in log[: stretches[0].frames]:
-            game.step(played[:plays].reshape(len(players), -1))
+            game.step(played[:, :plays].reshape(parts, len(players), -1))
     return stretches[0]
 
 
@@ -80,7 +81,7 @@ def _play(
     players: Ints,
     decisions: Decisions,
     room: Transitions,
-    log: Ints,
+    log: Floats,
     fewest: float,
 ) -> tuple[int, int, bool]:
     plays = len(decisions.is_open)
@@ -89,9 +90,10 @@ def _play(
         living += lanes.status[lane] & FINISHED == 0
     for frame in range(len(log)):
         if _anyone_decides(lanes.status):
-            choose(learner, players, lanes.observations, log[frame, :plays])
-        for lane in range(plays):
-            lanes.actions[lane] = log[frame, lane]
+            choose(learner, players, lanes.observations, log[frame], plays)
+        for at in range(len(lanes.actions)):
+            for lane in range(plays):
+                lanes.actions[at, lane] = log[frame, at, lane]
         _open_decisions(lanes, decisions)
         left = call_kernel(kernel, heap, head, regions, firsts, courses, STEP, lanes)
         thinned = left < living and _rows_alive(lanes.status, firsts, courses) <= fewest
@@ -138,8 +140,9 @@ def _open_decisions(lanes: Lanes, decisions: Decisions) -> None:
         if is_deciding(lanes.status[lane]):
             for row in range(len(decisions.before)):
                 decisions.before[row, lane] = lanes.observations[row, lane]
-            decisions.actions[lane], decisions.earned[lane] = lanes.actions[lane], 0
-            decisions.is_open[lane] = True
+            for row in range(len(decisions.actions)):
+                decisions.actions[row, lane] = lanes.actions[row, lane]
+            decisions.earned[lane], decisions.is_open[lane] = 0, True
 
 
 @part
@@ -155,7 +158,9 @@ def _close_decisions(lanes: Lanes, decisions: Decisions, players: Ints, room: Tr
                 for at in range(len(room.before)):
                     room.before[at, count] = decisions.before[at, lane]
                     room.after[at, count] = lanes.observations[at, lane]
-                room.players[count], room.actions[count] = players[row], decisions.actions[lane]
+                for at in range(len(room.actions)):
+                    room.actions[at, count] = decisions.actions[at, lane]
+                room.players[count] = players[row]
                 room.rewards[count], room.died[count] = decisions.earned[lane], status & DIED
                 count += 1
             decisions.is_open[lane] = status == 0

@@ -13,7 +13,7 @@ from swiftroll.engine.compiler.kernel import FAILED, call_kernel, claim
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.compiled import CompiledWorlds, Fault
 from swiftroll.engine.plain.lanes import STEP, Lanes, empty_lanes
-from swiftroll.engine.plain.seats import FINISHED, TIMED_OUT
+from swiftroll.engine.plain.seats import FINISHED, REPLACED, TIMED_OUT
 from swiftroll.engine.policies.brains import LANES, Block, act, load, new_scratch
 
 WORTH_A_THREAD = 20_000
@@ -35,9 +35,13 @@ class Stretch(NamedTuple):
 
     frames: int
     steps: int
+    memory: Floats | None = None
+    """The players' memory afterwards, if the policy has one."""
 
 
-def roll_out(game: PlainBatch, brains: Any, threads: int, frames: int) -> Stretch | None:
+def roll_out(
+    game: PlainBatch, brains: Any, memory: Floats, threads: int, frames: int
+) -> Stretch | None:
     """Play up to `frames` frames of a compiled game in one call per thread.
 
     Returns None if a fault made it undo them.
@@ -49,15 +53,20 @@ def roll_out(game: PlainBatch, brains: Any, threads: int, frames: int) -> Stretc
     seeds, claimed, results = np.array(game.seeds, np.int64), np.zeros(1, np.int64), []
     inputs, width = len(lanes.observations), max(LANES, seats)
     places = min(width // seats, -(-len(playing) // threads))
+    # A copy, which a fault may spoil.
+    far_memory, plays = np.zeros((len(memory), len(lanes.status)), np.float32), memory[:1].size
+    far_memory[:, :plays] = memory.reshape(len(memory), plays)
 
     def play_some(worlds: CompiledWorlds, queue: Queue) -> tuple[int, int]:
         players, courses, clocks = np.full((3, width), -1, np.int64)
-        block = Block(players, courses, clocks, new_scratch(brains, inputs * width, 1)[0])
-        seen = block.scratch[: inputs * width].reshape(inputs, width)
-        near = empty_lanes(inputs, width)._replace(observations=seen)
+        given = (inputs + len(memory)) * width
+        block = Block(players, courses, clocks, new_scratch(brains, given, 1)[0])
+        seen, near_memory = np.split(block.scratch[:given].reshape(-1, width), [inputs])
+        near = empty_lanes(inputs, len(lanes.actions), width)._replace(observations=seen)
         return _play_blocks(
             worlds.image.kernel(), worlds.heap, worlds.image.head, seats, queue, seeds, lanes,
-            brains, block, near, np.zeros((3, places), np.int64), game.frame, frames,
+            far_memory, brains, block, near, near_memory, np.zeros((3, places), np.int64),
+            game.frame, frames,
         )  # fmt: skip
 
     def play(worlds: CompiledWorlds) -> None:
@@ -75,7 +84,8 @@ def roll_out(game: PlainBatch, brains: Any, threads: int, frames: int) -> Stretc
 
     if not game.attempt(play):
         return None
-    return Stretch(max(played for played, _ in results), sum(steps for _, steps in results))
+    played, steps = zip(*results, strict=True)
+    return Stretch(max(played), sum(steps), far_memory[:, :plays].reshape(memory.shape))
 
 
 @cache
@@ -92,9 +102,11 @@ def _play_blocks(
     queue: Queue,
     seeds: Ints,
     far: Lanes,
+    far_memory: Floats,
     brains: Any,
     block: Block,
     near: Lanes,
+    near_memory: Floats,
     places: Ints,
     frame: int,
     frames: int,
@@ -121,7 +133,9 @@ def _play_blocks(
             if held[place] >= 0 and (played == frames or not playing):
                 longest = max(longest, played)
                 for seat in range(seats):
-                    _copy_lane(near, lane + seat, far, firsts[held[place]] + seat * len(seeds))
+                    target = firsts[held[place]] + seat * len(seeds)
+                    _copy_lane(near, lane + seat, far, target)
+                    _copy_column(near_memory, lane + seat, far_memory, target)
                     near.status[lane + seat] = TIMED_OUT
                 held[place] = -1
             if held[place] < 0 and waiting == mine:
@@ -131,6 +145,7 @@ def _play_blocks(
                 for seat in range(seats):
                     source = firsts[waiting] + seat * len(seeds)
                     _copy_lane(far, source, near, lane + seat)
+                    _copy_column(far_memory, source, near_memory, lane + seat)
                     block.courses[lane + seat] = seeds[source % len(seeds)]
                     block.frames[lane + seat] = frame - clock
                     if block.players[lane + seat] != source // len(seeds):
@@ -149,6 +164,7 @@ def _play_blocks(
             left = call_kernel(kernel, heap, head, held_regions, held_firsts, 1, STEP, near)
             if left == FAILED or not _all_finite(block.scratch[: near.observations.size]):
                 return 0, FAILED
+            _forget_the_replaced(near.status, near_memory)
             steps, clock = steps + seated, clock + 1
             if left < seated:
                 break
@@ -172,7 +188,19 @@ def _all_finite(values: Floats) -> bool:
 
 @part
 def _copy_lane(source: Lanes, at: int, target: Lanes, to: int) -> None:
-    for row in range(len(source.observations)):
-        target.observations[row, to] = source.observations[row, at]
+    _copy_column(source.observations, at, target.observations, to)
     target.rewards[to], target.status[to] = source.rewards[at], source.status[at]
-    target.scores[to] = source.scores[at]
+    target.scores[to], target.fitness[to] = source.scores[at], source.fitness[at]
+
+
+@part
+def _copy_column(source: Floats, at: int, target: Floats, to: int) -> None:
+    for row in range(len(source)):
+        target[row, to] = source[row, at]
+
+
+@part
+def _forget_the_replaced(status: Ints, memory: Floats) -> None:
+    for row in range(len(memory)):
+        for lane in range(len(status)):
+            memory[row, lane] = 0 if status[lane] & REPLACED else memory[row, lane]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from swiftroll.engine.actions import ActionSpace
 from swiftroll.engine.game import Game, HasCeiling, Traits, team_size_of, traits_of
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.game import World
@@ -33,6 +34,10 @@ class GameSetup:
     def sample(self) -> Game:
         """An unplayed game, to ask for its inputs, actions and tick rate."""
         return self.start(self.team_size, [0])
+
+    @cached_property
+    def action_space(self) -> ActionSpace:
+        return ActionSpace.of(self.sample.actions)
 
     @property
     def title(self) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions, ActionSpace
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Outcome
 
@@ -15,7 +16,8 @@ class Transitions(NamedTuple):
     players: Ints
     before: Floats
     """The observation that it was made on: (inputs, decisions)."""
-    actions: Ints
+    actions: Actions
+    """Indices into a list of actions, or else (parts, decisions)."""
     rewards: Floats
     """All that was earned between this decision and the next."""
     after: Floats
@@ -27,7 +29,7 @@ class Decisions(NamedTuple):
     """Each play's latest decision. The last two axes are (players, courses)."""
 
     before: Floats
-    actions: Ints
+    actions: Floats
     earned: Floats
     is_open: Bools
     """Whether its consequences are still to come."""
@@ -36,12 +38,18 @@ class Decisions(NamedTuple):
 class Recorder:
     """Holds each player's open decision until it must decide again, or dies."""
 
-    def __init__(self, observations: Floats, learn: Callable[[Transitions], None]) -> None:
-        self.learn = learn
-        plays = (np.zeros(observations.shape[1:], kind) for kind in (np.intp, np.float32, bool))
-        self.decisions = Decisions._make([np.zeros_like(observations), *plays])
+    def __init__(
+        self, observations: Floats, space: ActionSpace, learn: Callable[[Transitions], None]
+    ) -> None:
+        self.learn, self._space, plays = learn, space, observations.shape[1:]
+        self.decisions = Decisions(
+            np.zeros_like(observations),
+            np.zeros((len(space.parts), *plays)),
+            np.zeros(plays, np.float32),
+            np.zeros(plays, bool),
+        )
 
-    def decided(self, who: Bools, observations: Floats, actions: Ints) -> None:
+    def decided(self, who: Bools, observations: Floats, actions: Actions) -> None:
         before, chosen, earned, is_open = self.decisions
         np.copyto(before, observations, where=who)
         np.copyto(chosen, actions, where=who)
@@ -61,7 +69,7 @@ class Recorder:
                 Transitions(
                     players.take(cells // due.shape[1]),
                     before.reshape(len(before), -1).take(cells, axis=1),
-                    chosen.take(cells),
+                    self._space.from_columns(chosen.reshape(len(chosen), -1).take(cells, axis=1)),
                     earned.take(cells),
                     observations.reshape(len(before), -1).take(cells, axis=1),
                     outcome.died.take(cells),

@@ -5,10 +5,11 @@ chooses for every lane. Each sum adds its terms in the order that the numpy pass
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, Protocol, get_args
 
 import numpy as np
 
+from swiftroll.engine.actions import Axis, Part
 from swiftroll.engine.arrays import Floats, Ints
 from swiftroll.engine.compiler.jit import dispatch, part
 from swiftroll.engine.plain.seats import DECIDING, FINISHED
@@ -17,6 +18,7 @@ from swiftroll.engine.policies.neurons import (
     LOW_THIRD,
     Activation,
     Readout,
+    along_axis,
     hardtanh,
     relu,
     sigmoid,
@@ -38,7 +40,7 @@ class Block(NamedTuple):
     frames: Ints
     """Each lane's frame, less the block's clock."""
     scratch: Floats
-    """It starts with the observations: a row of lanes for each input."""
+    """It starts with the observations and then the memory: a row of lanes for each number."""
 
 
 class Stage(NamedTuple):
@@ -52,59 +54,80 @@ class Stage(NamedTuple):
     """How many of the rows written go through the activation."""
 
 
-class SideBySide(NamedTuple):
-    """Small networks: one instruction works on the same weight of many plays."""
+class Layered(NamedTuple):
+    """A population of networks, as a row of weights for each and the stages that they share."""
 
     weights: Floats
     stages: Ints
     inputs: int
+    """The last of these are the memory."""
+    memory: int
     outputs: int
     rows: int
     activation: int
     readout: int
+    parts: Floats
+    """A row for each: its number of options, which is 0 for an axis, and its low and high."""
+
+
+class SideBySide(Layered):
+    """Small networks: one instruction works on the same weight of many plays."""
 
     @property
     def scratch_size(self) -> int:
         return int(LANES * (self.rows - self.inputs + self.weights.shape[1]))
 
 
-class OneByOne(NamedTuple):
-    """Large networks, or ones that seldom decide: one instruction works on many neurons."""
+class OneByOne(Layered):
+    """Large networks, or ones that seldom decide: one instruction works on many neurons.
 
-    weights: Floats
-    """Each matrix is turned over, so that a row holds one input's weights."""
-    stages: Ints
-    inputs: int
-    outputs: int
-    rows: int
-    activation: int
-    readout: int
+    Each matrix is turned over, so that a row holds one input's weights.
+    """
 
     @property
     def scratch_size(self) -> int:
         return self.rows
 
 
+class Form(Protocol):
+    @property
+    def activation(self) -> str: ...
+
+    @property
+    def readout(self) -> str: ...
+
+    @property
+    def parts(self) -> Sequence[Part]: ...
+
+
 def layered_brains(
     matrices: Sequence[Floats],
     stages: Sequence[Stage],
     outputs: int,
-    activation: str,
-    readout: str,
+    memory: int,
+    form: Form,
     *,
     side_by_side: bool,
 ) -> SideBySide | OneByOne:
-    """`matrices` are (players, writes, reads). The outputs are the last rows."""
+    """`matrices` are (players, writes, reads).
+
+    The outputs are the last rows, and the first rows that are written become the memory.
+    """
     side_by_side &= sum(matrix[0].size for matrix in matrices) <= MAX_SIDE_BY_SIDE
     laid = [matrix if side_by_side else matrix.swapaxes(1, 2) for matrix in matrices]
+    parts = [
+        (0 if isinstance(one, Axis) else one.high + 1, one.low, one.high) for one in form.parts
+    ]
     return (SideBySide if side_by_side else OneByOne)(
         np.ascontiguousarray(np.hstack([matrix.reshape(len(matrix), -1) for matrix in laid])),
         np.array(stages, np.int64),
         stages[0].reads - 1,
+        memory,
         outputs,
         stages[-1].first_written + stages[-1].writes,
-        get_args(Activation).index(activation),
-        get_args(Readout).index(readout),
+        get_args(Activation).index(form.activation),
+        get_args(Readout).index(form.readout),
+        np.array(parts or [(outputs, 0, outputs - 1)], float),
     )
 
 
@@ -121,8 +144,8 @@ def load(brains: Any, block: Block, lane: int) -> None:
 
 
 @dispatch
-def act(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
-    """Fill `actions`, at least for the lanes that are deciding."""
+def act(brains: Any, block: Block, clock: int, status: Ints, actions: Floats) -> None:
+    """For the lanes that are deciding, fill (parts, lanes) `actions` and renew the memory."""
 
 
 def weighted_sums(scratch: Floats, rows: tuple[int, int, int, int, int]) -> None:
@@ -155,25 +178,38 @@ def _activate(activation: int, values: Floats) -> None:
 
 
 @part
-def _read_actions(readout: int, sums: Floats, actions: Ints) -> None:
-    """`sums` holds each output for all of these lanes in turn."""
-    lanes = len(actions)
+def _read_actions(brains: Any, sums: Floats, actions: Floats, first: int, lanes: int) -> None:
+    """`sums` holds each output in turn, for this many lanes from the `first`."""
+    for at in range(len(brains.parts)):
+        options, chosen = int(brains.parts[at, 0]), actions[at][first : first + lanes]
+        if options:
+            _read_choice(brains.readout, sums, options, chosen)
+        else:
+            low, high = brains.parts[at, 1], brains.parts[at, 2]
+            for lane in range(lanes):
+                chosen[lane] = along_axis(sums[lane], low, high)
+        sums = sums[max(options, 1) * lanes :]
+
+
+@part
+def _read_choice(readout: int, sums: Floats, outputs: int, chosen: Floats) -> None:
+    lanes = len(chosen)
     if readout == THIRDS:
         for lane in range(lanes):
-            actions[lane] = (sums[lane] >= LOW_THIRD) + (sums[lane] > HIGH_THIRD)
+            chosen[lane] = (sums[lane] >= LOW_THIRD) + (sums[lane] > HIGH_THIRD)
         return
     for lane in range(lanes):
-        actions[lane] = readout == KEYS and sums[lane] > 0
-    for output in range(1, len(sums) // lanes):
+        chosen[lane] = 1.0 if readout == KEYS and sums[lane] > 0 else 0.0
+    for output in range(1, outputs):
         row = sums[output * lanes :]
         if readout == KEYS:
             for lane in range(lanes):
-                actions[lane] |= (row[lane] > 0) << output
+                chosen[lane] += float(1 << output) if row[lane] > 0 else 0.0
         else:
             # The first row keeps the best so far. As in numpy, the first NaN wins.
             for lane in range(lanes):
                 better = (sums[lane] == sums[lane]) & ~(row[lane] <= sums[lane])
-                actions[lane] = output if better else actions[lane]
+                chosen[lane] = float(output) if better else chosen[lane]
                 sums[lane] = row[lane] if better else sums[lane]
 
 
@@ -188,26 +224,32 @@ def _load_weights(brains: Any, block: Block, lane: int) -> None:
 
 
 @act.register(SideBySide)
-def _side_by_side(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
+def _side_by_side(brains: Any, block: Block, clock: int, status: Ints, actions: Floats) -> None:
     values, weights = block.scratch, brains.rows
     for stage in range(len(brains.stages)):
         first_read, reads, first, writes, activates = _stage(brains.stages, stage)
         weighted_sums(values, (first, writes, first_read, reads, weights))
         weights += writes * reads
         _activate(brains.activation, values[first * LANES : (first + activates) * LANES])
+    for at in range(brains.memory):
+        kept = values[(brains.inputs - brains.memory + at) * LANES :]
+        new = values[(brains.inputs + 1 + at) * LANES :]
+        for lane in range(LANES):
+            kept[lane] = hardtanh(new[lane]) if is_deciding(status[lane]) else kept[lane]
     sums = values[(brains.rows - brains.outputs) * LANES : brains.rows * LANES]
-    _read_actions(brains.readout, sums, actions)
+    _read_actions(brains, sums, actions, 0, LANES)
 
 
 @act.register(OneByOne)
-def _one_by_one(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
-    values = block.scratch[brains.inputs * len(actions) :]
-    for lane in range(len(actions)):
+def _one_by_one(brains: Any, block: Block, clock: int, status: Ints, actions: Floats) -> None:
+    lanes = len(status)
+    values = block.scratch[brains.inputs * lanes :]
+    for lane in range(lanes):
         if not is_deciding(status[lane]):
             continue
         weights = brains.weights[block.players[lane]]
         for at in range(brains.inputs):
-            values[at] = block.scratch[at * len(actions) + lane]
+            values[at] = block.scratch[at * lanes + lane]
         for stage in range(len(brains.stages)):
             first_read, reads, first, writes, activates = _stage(brains.stages, stage)
             sums = values[first : first + writes]
@@ -219,8 +261,11 @@ def _one_by_one(brains: Any, block: Block, clock: int, status: Ints, actions: In
                     sums[neuron] += weights[neuron] * value
                 weights = weights[writes:]
             _activate(brains.activation, sums[:activates])
+        for at in range(brains.memory):
+            row = brains.inputs - brains.memory + at
+            block.scratch[row * lanes + lane] = hardtanh(values[brains.inputs + 1 + at])
         outputs = values[brains.rows - brains.outputs : brains.rows]
-        _read_actions(brains.readout, outputs, actions[lane : lane + 1])
+        _read_actions(brains, outputs, actions, lane, 1)
 
 
 @part

@@ -1,29 +1,35 @@
-"""Networks of any wiring without loops: the whole population in a few batched matrix passes.
+"""Networks of any wiring: the whole population in a few batched matrix passes.
 
 A player's hidden neurons are dealt into stages of `STAGE` places, each after all that it reads.
 One matrix product works out a stage for every player, and the output sums of those that end there.
 The product's shape depends on the stage's number alone, and a stage that a player does not need
 only multiplies its sums by one. So a player's bits are the same alone and in any company.
+
+A loop is a link that reads a neuron's value from the decision before. For that, a recurrent graph's
+memory holds every row that its stages wrote.
 """
 
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions, Declared, Part, parts_of
 from swiftroll.engine.arrays import Data, Floats, Ints
 from swiftroll.engine.network import NetworkSettings
 from swiftroll.engine.policies.brains import Stage, layered_brains
 from swiftroll.engine.policies.neurons import (
     ACTIVATE,
+    hardtanh,
     output_count,
+    output_levels,
     read_action,
-    sigmoid,
     weighted_sums,
     with_bias,
+    with_memory,
 )
 from swiftroll.engine.policy import Diagram, Policy, Turn, read_array
 
@@ -39,15 +45,34 @@ class GraphShape:
     outputs: int
     activation: str
     readout: str
+    parts: tuple[Part, ...] = ()
+    recurrent: bool = False
 
     @classmethod
-    def of(cls, settings: NetworkSettings, inputs: int, actions: int) -> Self:
+    def of(cls, settings: NetworkSettings, inputs: int, actions: Declared) -> Self:
         outputs = output_count(settings.readout, actions)
-        return cls(inputs, outputs, settings.activation, settings.readout)
+        form = settings.activation, settings.readout, parts_of(actions), settings.recurrent
+        return cls(inputs, outputs, *form)
 
     def start(self, stage: int) -> int:
         """Values lie in rows: the inputs, a one, then each stage's neurons and output sums."""
         return self.inputs + 1 + stage * (STAGE + self.outputs)
+
+
+class Links(NamedTuple):
+    sources: Ints
+    targets: Ints
+    weights: Floats
+
+    @staticmethod
+    def of(triples: Sequence[tuple[int, int, float]]) -> "Links":
+        if not triples:
+            return NO_LINKS
+        sources, targets, weights = zip(*triples, strict=True)
+        return Links(np.array(sources), np.array(targets), np.array(weights, np.float32))
+
+
+NO_LINKS = Links(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +88,12 @@ class Graph:
     sources: Ints
     targets: Ints
     weights: Floats
+    loops: Links = NO_LINKS
+    """They may lead from any neuron to any neuron."""
+
+    @property
+    def links(self) -> Links:
+        return Links(self.sources, self.targets, self.weights)
 
     @property
     def hidden(self) -> int:
@@ -93,7 +124,7 @@ class Graph:
         return [*rows, *range(sums, sums + shape.outputs)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (self.shape, self.biases, self.sources, self.targets, self.weights)
+        return Graph, (self.shape, self.biases, *self.links, self.loops)
 
 
 class Graphs(Policy):
@@ -112,43 +143,63 @@ class Graphs(Policy):
     def matrices(self) -> list[Floats]:
         return stage_matrices(self.graphs)
 
-    def forward(self, observations: Floats) -> Floats:
+    @property
+    def memory_size(self) -> int:
+        return len(self.matrices) * (STAGE + self.shape.outputs) if self.shape.recurrent else 0
+
+    def forward(self, observations: Floats, memory: Floats | None = None) -> Floats:
         """Every row of values, with the outputs' sums last: (rows, players, courses)."""
-        values = with_bias(observations)
+        values = with_bias(with_memory(observations, memory, self.memory_size))
         for matrix in self.matrices:
             sums = weighted_sums(matrix, values)
             neurons = ACTIVATE[self.shape.activation](sums[:STAGE])
             values = np.concatenate([values, neurons, sums[STAGE:]])
         return values
 
-    def act(self, observations: Floats, turn: Turn) -> Ints:
-        return read_action(self.shape.readout, self.forward(observations)[-self.shape.outputs :])
+    def act(self, observations: Floats, turn: Turn) -> Actions:
+        return self._read(self.forward(observations))
+
+    def decide(self, observations: Floats, memory: Floats, turn: Turn) -> tuple[Actions, Floats]:
+        if not self.shape.recurrent:
+            return super().decide(observations, memory, turn)
+        values = self.forward(observations, memory)
+        return self._read(values), hardtanh(values[-self.memory_size :])
+
+    def _read(self, values: Floats) -> Actions:
+        return read_action(self.shape.readout, values[-self.shape.outputs :], self.shape.parts)
 
     def brains(self, *, side_by_side: bool) -> object:
-        shape = self.shape
-        starts = map(shape.start, range(len(self.matrices)))
+        shape, starts = self.shape, (matrix.shape[2] for matrix in self.matrices)
         stages = [Stage(0, start, start, STAGE + shape.outputs, STAGE) for start in starts]
-        form = stages, shape.outputs, shape.activation, shape.readout
+        form = stages, shape.outputs, self.memory_size, shape
         return layered_brains(self.matrices, *form, side_by_side=side_by_side)
 
     def select(self, rows: Ints) -> Self:
         chosen = copy.copy(self)
         chosen.graphs = [self.graphs[row] for row in rows.tolist()]
-        if "matrices" in vars(self):
+        if self.shape.recurrent:
+            # With fewer stages there is less memory, which changes the width of every matrix.
+            vars(chosen).pop("matrices", None)
+        elif "matrices" in vars(self):
             needed = self.matrices[: max(map(_stage_count, chosen.graphs))]
             chosen.matrices = [matrix[rows] for matrix in needed]
         return chosen
 
-    def explain(self, row: int, observation: Floats, along: int | None) -> Diagram:
-        graph, shape = self.graphs[row], self.shape
-        rows = self.select(np.array([row])).forward(observation[:, None, None])[:, 0, 0]
-        rows[-shape.outputs :] = sigmoid(rows[-shape.outputs :])
+    def explain(
+        self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
+    ) -> Diagram:
+        graph, shape, alone = self.graphs[row], self.shape, self.select(np.array([row]))
+        remembered = None if memory is None else memory[: alone.memory_size, None, None]
+        rows = alone.forward(observation[:, None, None], remembered)[:, 0, 0]
+        rows = np.delete(rows, shape.inputs + np.arange(alone.memory_size))
+        rows[-shape.outputs :] = output_levels(rows[-shape.outputs :], shape.parts)
         columns = [0] * shape.inputs
         for feeders in graph.feeders():
             columns.append(1 + max((columns[node] for node in feeders), default=0))
         columns += [max(columns) + 1] * shape.outputs
-        values = rows[graph.layout]
-        return Diagram(np.array(columns), values, graph.sources, graph.targets, graph.weights)
+        links = Links._make(map(np.concatenate, zip(graph.links, graph.loops, strict=True)))
+        delayed = np.arange(len(links.weights)) >= len(graph.weights)
+        return Diagram(np.array(columns), rows[graph.layout], *links, delayed)
 
     def to_data(self) -> Data:
         graph = self.graphs[0]
@@ -156,30 +207,38 @@ class Graphs(Policy):
             "hidden": graph.hidden,
             "activation": self.shape.activation,
             "readout": self.shape.readout,
+            "recurrent": self.shape.recurrent,
             "biases": graph.biases,
-            "sources": graph.sources,
-            "targets": graph.targets,
-            "weights": graph.weights,
+            **graph.links._asdict(),
+            "loops": graph.loops._asdict(),
         }
 
     @classmethod
-    def from_data(cls, data: Data, inputs: int, actions: int) -> Self:
-        settings = NetworkSettings.read({key: data[key] for key in ("activation", "readout")})
+    def from_data(cls, data: Data, inputs: int, actions: Declared) -> Self:
+        keys = "activation", "readout", "recurrent"
+        settings = NetworkSettings.read({key: data[key] for key in keys})
         shape, hidden = GraphShape.of(settings, inputs, actions), data["hidden"]
         if type(hidden) is not int or not 0 <= hidden <= MAX_HIDDEN:
             raise ValueError(f"hidden must be a whole number from 0 to {MAX_HIDDEN}")
         biases = read_array("biases", data["biases"], (hidden + shape.outputs,))
-        sources, targets, weights = (
-            read_array(name, data[name], (len(data["weights"]),))
-            for name in ("sources", "targets", "weights")
-        )
         nodes = np.arange(inputs + len(biases))
-        known = np.isin(sources, nodes[: inputs + hidden]) & np.isin(targets, nodes[inputs:])
-        if not (known & (sources < targets)).all():
+        links = _read_links(data, nodes[: inputs + hidden], nodes[inputs:])
+        if not (links.sources < links.targets).all():
             raise ValueError("a link must lead from an input or hidden neuron to a later neuron")
-        if len(set(zip(sources.tolist(), targets.tolist(), strict=True))) < len(weights):
-            raise ValueError("a link is given twice")
-        return cls([Graph(shape, biases, sources.astype(int), targets.astype(int), weights)])
+        loops = _read_links(data["loops"], nodes[inputs:], nodes[inputs:])
+        if len(loops.weights) and not shape.recurrent:
+            raise ValueError("it has loops, and is not recurrent")
+        return cls([Graph(shape, biases, *links, loops)])
+
+
+def _read_links(data: Data, may_start: Ints, may_end: Ints) -> Links:
+    count = len(data["weights"])
+    sources, targets, weights = (read_array(name, data[name], (count,)) for name in Links._fields)
+    if not (np.isin(sources, may_start) & np.isin(targets, may_end)).all():
+        raise ValueError("a link must start and end at nodes that can have one")
+    if len(set(zip(sources.tolist(), targets.tolist(), strict=True))) < count:
+        raise ValueError("a link is given twice")
+    return Links(sources.astype(int), targets.astype(int), weights)
 
 
 def _stage_count(graph: Graph) -> int:
@@ -203,7 +262,22 @@ def stage_matrices(graphs: Sequence[Graph]) -> list[Floats]:
         finished = np.flatnonzero(counts <= stage)[:, None]
         matrix[finished, STAGE + outputs, start - shape.outputs + outputs] = 1
         matrices.append(matrix)
-    return matrices
+    return _with_loops(matrices, graphs) if shape.recurrent else matrices
+
+
+def _with_loops(matrices: list[Floats], graphs: Sequence[Graph]) -> list[Floats]:
+    """The same, with a column for each number of the memory between the inputs and the one."""
+    shape, size = graphs[0].shape, sum(matrix.shape[1] for matrix in matrices)
+    loops = np.zeros((len(graphs), size, size), np.float32)
+    for player, graph in enumerate(graphs):
+        places = np.array(graph.layout) - shape.start(0)
+        loops[player, places[graph.loops.targets], places[graph.loops.sources]] = (
+            graph.loops.weights
+        )
+    return [
+        np.concatenate([matrix[..., : shape.inputs], own, matrix[..., shape.inputs :]], axis=2)
+        for matrix, own in zip(matrices, np.split(loops, len(matrices), axis=1), strict=True)
+    ]
 
 
 def _cells(graphs: Sequence[Graph]) -> tuple[Ints, Ints, Ints, Floats]:

@@ -4,12 +4,13 @@ All of it uses only +, × and ÷, which every processor rounds alike, for arrays
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
-from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.actions import Actions, Axis, Declared, Part, parts_of
+from swiftroll.engine.arrays import Floats
 from swiftroll.engine.compiler.jit import part
 
 Activation = Literal["tanh", "hardtanh", "sigmoid", "relu"]
@@ -32,6 +33,13 @@ def weighted_sums(weights: Floats, values: Floats) -> Floats:
 def with_bias(values: Floats) -> Floats:
     """One more input that is always 1, which turns a neuron's bias into one more weight."""
     return np.concatenate([values, np.ones_like(values[:1])])
+
+
+def with_memory(observations: Floats, memory: Floats | None, size: int) -> Floats:
+    """A recurrent network reads its memory like more inputs. With none given, it is blank."""
+    if memory is None:
+        memory = np.zeros((size, *observations.shape[1:]), np.float32)
+    return np.concatenate([observations, memory]) if size else observations
 
 
 @part
@@ -75,19 +83,56 @@ LOW_THIRD = np.float32(math.log(0.33 / 0.67))
 HIGH_THIRD = np.float32(math.log(0.66 / 0.34))
 
 
-def output_count(readout: str, actions: int) -> int:
-    """How many output neurons it takes to choose among `actions`."""
-    if readout == "thirds" and actions != 3:
-        raise ValueError(f"thirds needs a game with 3 actions, and this one has {actions}")
-    if readout == "keys" and actions not in (2, 4, 8, 16):
-        raise ValueError(f"keys needs 2, 4, 8 or 16 actions, and this game has {actions}")
-    return {"argmax": actions, "thirds": 1, "keys": actions.bit_length() - 1}[readout]
+def output_count(readout: str, actions: Declared) -> int:
+    """How many output neurons it takes to choose an action."""
+    if parts := parts_of(actions):
+        if readout != "argmax":
+            raise ValueError(f"{readout} needs a list of actions, and this game's have parts")
+        return sum(map(outputs_for, parts))
+    count = len(actions)
+    if readout == "thirds" and count != 3:
+        raise ValueError(f"thirds needs a game with 3 actions, and this one has {count}")
+    if readout == "keys" and count not in (2, 4, 8, 16):
+        raise ValueError(f"keys needs 2, 4, 8 or 16 actions, and this game has {count}")
+    return {"argmax": count, "thirds": 1, "keys": count.bit_length() - 1}[readout]
 
 
-def read_action(readout: str, sums: Floats) -> Ints:
-    """The output neurons' sums, (outputs, players, courses), as (players, courses) actions."""
+def outputs_for(one: Part) -> int:
+    return 1 if isinstance(one, Axis) else len(one.options)
+
+
+def read_action(readout: str, sums: Floats, parts: Sequence[Part] = ()) -> Actions:
+    """The output neurons' sums, (outputs, players, courses), as actions."""
+    if parts:
+        columns = [
+            along_axis(own[0], one.low, one.high) if isinstance(one, Axis) else own.argmax(axis=0)
+            for one, own in _by_part(parts, sums)
+        ]
+        return np.array(columns, float)
     if readout == "thirds":
         return np.asarray(1 * (sums[0] >= LOW_THIRD) + (sums[0] > HIGH_THIRD))
     if readout == "keys":
         return np.asarray(sum((total > 0) << key for key, total in enumerate(sums)))
     return np.asarray(sums.argmax(axis=0))
+
+
+@part
+def along_axis(total: Any, low: float, high: float) -> Any:
+    """tanh squeezes a sum into -1 to 1, which is then stretched from `low` to `high`."""
+    share = (np.float64(tanh(total)) + 1) / 2
+    return np.minimum(low + share * (high - low), high)
+
+
+def output_levels(sums: Floats, parts: Sequence[Part]) -> Floats:
+    """How brightly to draw each output: from -1 to 1 for an axis, and from 0 to 1 otherwise."""
+    levels = [
+        (tanh if isinstance(one, Axis) else sigmoid)(own) for one, own in _by_part(parts, sums)
+    ]
+    return np.concatenate(levels) if parts else np.asarray(sigmoid(sums))
+
+
+def _by_part(parts: Sequence[Part], sums: Floats) -> Iterator[tuple[Part, Floats]]:
+    first = 0
+    for one in parts:
+        yield one, sums[first : first + outputs_for(one)]
+        first += outputs_for(one)

@@ -1,56 +1,31 @@
 """Tables of action values: each input is sorted into bins, and each mix of bins is a state."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from swiftroll.engine import noise
+from swiftroll.engine.actions import Actions, ActionSpace, Declared
 from swiftroll.engine.arrays import Data, Floats, Ints
 from swiftroll.engine.compiler.jit import part
 from swiftroll.engine.policies import brains
 from swiftroll.engine.policies.actor import Actor
 from swiftroll.engine.policies.brains import Block, is_deciding
+from swiftroll.engine.policies.grid import (
+    MAX_MENU,
+    Grid,
+    Menu,
+    run_bins,
+    serve,
+    state_of,
+    usable_range,
+)
 from swiftroll.engine.policy import Heatmap, Policy, Turn, Twin, read_array
 
 MAX_TABLE = 1_000_000
 """Values in one table, which a champion file must hold as text."""
-
-
-class Grid:
-    """An input's bins are evenly spaced marks from `low` to `high`. A value takes the nearest."""
-
-    def __init__(self, bins: Sequence[int], low: Sequence[float], high: Sequence[float]) -> None:
-        self.bins = tuple(bins)
-        self.low = np.array(low, np.float32)
-        self.high = np.array(high, np.float32)
-        self.states = math.prod(bins)
-        self.strides = np.array([math.prod(bins[index + 1 :]) for index in range(len(bins))])
-        last = np.array(bins, np.float32) - 1
-        self.axes = np.array(
-            [self.low, last / (self.high - self.low), last, self.strides], np.float32
-        )
-        """For `state_of`. Strides are whole numbers small enough to be exact."""
-
-    def state(self, observation: Floats) -> int:
-        return state_of(self.axes, observation)
-
-    def marks(self, sense: int) -> Floats:
-        low, high, count = float(self.low[sense]), float(self.high[sense]), self.bins[sense]
-        return np.linspace(low, high, count) if count > 1 else np.array([(low + high) / 2])
-
-
-@part
-def state_of(axes: Floats, observation: Floats) -> int:
-    state = np.float32(0)
-    for at in range(axes.shape[1]):
-        low, scale, last, stride = axes[0, at], axes[1, at], axes[2, at], axes[3, at]
-        if last:
-            mark = np.rint((observation[at] - low) * scale)
-            state += min(max(mark, np.float32(0)), last) * stride
-    return int(state)
 
 
 @part
@@ -71,6 +46,7 @@ class Lookups(NamedTuple):
     """`Tables`, for compiled code."""
 
     axes: Floats
+    menu: Floats
     q: Floats
     owners: Ints
 
@@ -80,9 +56,9 @@ class Lookups(NamedTuple):
 
 
 @brains.act.register(Lookups)
-def _look_up(brains: Any, block: Block, clock: int, status: Ints, actions: Ints) -> None:
+def _look_up(brains: Any, block: Block, clock: int, status: Ints, actions: Floats) -> None:
     luck = block.scratch[-2 * len(brains.q) :].view(np.float64)
-    for lane in range(len(actions)):
+    for lane in range(len(status)):
         if is_deciding(status[lane]):
             # Ties are broken by the course and the frame, so that a champion repeats its score.
             for action in range(len(brains.q)):
@@ -90,9 +66,9 @@ def _look_up(brains: Any, block: Block, clock: int, status: Ints, actions: Ints)
                 luck[action] = noise.uniform(key, block.frames[lane] + clock)
             table, state = (
                 brains.owners[block.players[lane]],
-                state_of(brains.axes, block.scratch[lane :: len(actions)]),
+                state_of(brains.axes, block.scratch[lane :: len(status)]),
             )
-            actions[lane] = best_action(brains.q[:, table, state], luck)
+            serve(brains.menu, best_action(brains.q[:, table, state], luck), actions, lane)
 
 
 class Tables(Policy):
@@ -100,34 +76,38 @@ class Tables(Policy):
 
     kind = "table"
 
-    def __init__(self, grid: Grid, q: Floats, owners: Ints) -> None:
+    def __init__(self, grid: Grid, menu: Menu, q: Floats, owners: Ints) -> None:
         self.grid = grid
+        self.menu = menu
         self.q = q
         self.owners = owners
 
     def __len__(self) -> int:
         return len(self.owners)
 
-    def act(self, observations: Floats, turn: Turn) -> Ints:
-        actor = Actor(self.brains(side_by_side=False), len(observations), len(self), turn.seeds)
-        return actor.act(observations, np.ones(observations.shape[1:], bool), turn.frame)
+    def act(self, observations: Floats, turn: Turn) -> Actions:
+        actor = Actor(self.brains(side_by_side=False), self.menu.space, len(self), turn.seeds)
+        everyone = np.ones(observations.shape[1:], bool)
+        return actor.decide(observations, observations[:0], everyone, turn.frame)[0]
 
     def brains(self, *, side_by_side: bool) -> Lookups:
-        return Lookups(self.grid.axes, np.ascontiguousarray(self.q), self.owners)
+        return Lookups(self.grid.axes, self.menu.actions, np.ascontiguousarray(self.q), self.owners)
 
     def select(self, rows: Ints) -> Self:
         kept, owners = np.unique(self.owners[rows], return_inverse=True)
         q = self.q if len(kept) == self.q.shape[1] else self.q.take(kept, axis=1)
-        return type(self)(self.grid, q, owners)
+        return type(self)(self.grid, self.menu, q, owners)
 
-    def explain(self, row: int, observation: Floats, along: int | None) -> Heatmap:
+    def explain(
+        self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
+    ) -> Heatmap:
         grid = self.grid
         along = int(np.argmax(grid.bins)) if along is None else along
         state, stride = grid.state(observation), int(grid.strides[along])
         current = state // stride % grid.bins[along]
         states = state + stride * (np.arange(grid.bins[along]) - current)
         table = self.q[:, self.owners[row]]
-        shown = Heatmap(table[:, states], along, grid.marks(along), current)
+        shown = Heatmap(table[:, states], along, grid.marks(along), current, self.menu.names)
         if grid.states != 2 * grid.bins[along]:
             return shown
         other = next(i for i, count in enumerate(grid.bins) if count == 2 and i != along)
@@ -137,26 +117,35 @@ class Tables(Policy):
 
     def to_data(self) -> Data:
         grid = self.grid
-        values = self.q[:, self.owners[0]]
-        return {"bins": list(grid.bins), "low": grid.low, "high": grid.high, "values": values}
+        return {
+            "bins": list(grid.bins),
+            "low": grid.low,
+            "high": grid.high,
+            "one_hot": [[run.start, run.stop] for run in grid.one_hot],
+            "steps": self.menu.steps,
+            "values": self.q[:, self.owners[0]],
+        }
 
     @classmethod
-    def from_data(cls, data: Data, inputs: int, actions: int) -> Self:
+    def from_data(cls, data: Data, inputs: int, actions: Declared) -> Self:
         counts = read_array("bins", data["bins"], (inputs,))
         if (counts < 1).any() or (counts % 1).any():
             raise ValueError("bins must be whole numbers from 1 up")
         bins = [int(count) for count in counts]
-        if math.prod(bins) * actions > MAX_TABLE:
+        one_hot = [range(inputs)[start:stop] for start, stop in data["one_hot"]]
+        if any(not run or bins[run.start : run.stop] != run_bins(run) for run in one_hot):
+            raise ValueError("bins do not fit one_hot")
+        if len({index for run in one_hot for index in run}) < sum(map(len, one_hot)):
+            raise ValueError("the runs of one_hot overlap")
+        if type(data["steps"]) is not int or data["steps"] < 2:
+            raise ValueError("steps must be a whole number from 2 up")
+        menu = Menu(ActionSpace.of(actions), data["steps"])
+        if math.prod(bins) * menu.size > MAX_TABLE or menu.size > MAX_MENU:
             raise ValueError(f"bins must make a table of at most {MAX_TABLE:,} values")
         ends: list[Any] = [
             read_array(end, data[end], (inputs,)).tolist() for end in ("low", "high")
         ]
         if not all(usable_range(low, high) for low, high in zip(*ends, strict=True)):
             raise ValueError("each input's low must lie below its high")
-        q = read_array("values", data["values"], (actions, math.prod(bins)))
-        return cls(Grid(bins, *ends), q[:, None], np.zeros(1, np.intp))
-
-
-def usable_range(low: float, high: float) -> bool:
-    """Whether float32 can cut it into bins."""
-    return 1e-6 * max(abs(low), 1e-6) < high - low < 1e30
+        q = read_array("values", data["values"], (menu.size, math.prod(bins)))
+        return cls(Grid(bins, ends[0], ends[1], one_hot), menu, q[:, None], np.zeros(1, np.intp))

@@ -137,8 +137,8 @@ class Config:
 
     @cached_property
     def task(self) -> Task:
-        game = self.setup.sample
-        return Task(game.inputs, game.actions, self.general.population, self.sections["network."])
+        game, network = self.setup.sample, self.sections["network."]
+        return Task(game.inputs, game.actions, self.general.population, network, game.one_hot)
 
     @cached_property
     def specs(self) -> dict[str, Spec]:
@@ -216,7 +216,7 @@ class Config:
 
     def _check_network(self, plays: int) -> None:
         try:
-            output_count(self.task.network.readout, len(self.task.actions))
+            output_count(self.task.network.readout, self.task.actions)
         except ValueError as error:
             raise SettingError("network.readout", f"network.readout: {error}.") from None
         shape = self.task.architecture

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swiftroll.engine.arrays import Floats
 from swiftroll.engine.plain.batch import PlainBatch
-from swiftroll.engine.playing.episode import Episode, play_out
+from swiftroll.engine.playing.episode import Episode, Results, play_out
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.transitions import Transitions
 from swiftroll.engine.playing.workers import Workers
@@ -42,7 +41,7 @@ class Evaluation:
         cores: Cores,
     ) -> None:
         self.policy = policy
-        self._away: list[Future[tuple[Floats, int]]] = []
+        self._away: list[Future[Results]] = []
         workers, shares = cores.workers_for(setup), 1
         if workers and not learn and setup.team_size == 1:
             least = 1 if isinstance(setup.sample, PlainBatch) else MIN_SHARE
@@ -57,12 +56,12 @@ class Evaluation:
             policy = policy.select(self._shares[0])
         self.episode = Episode(setup, policy, seeds, learn, threads=cores.threads)
 
-    def collect(self) -> tuple[Floats, int] | None:
-        """Each player's mean score and the steps played, or None if a worker is still busy."""
+    def collect(self) -> Results | None:
+        """Everyone's results, or None if a worker is still busy."""
         if self._away and wait(self._away, timeout=0.02).not_done:
             return None
-        results = [(self.episode.scores, self.episode.steps), *(f.result() for f in self._away)]
-        fitness = np.empty(len(self.policy))
-        for rows, (scores, _) in zip(self._shares, results, strict=True):
-            fitness[rows] = scores.mean(axis=1)
-        return fitness, sum(steps for _, steps in results)
+        shares = [self.episode.results, *(future.result() for future in self._away)]
+        scores, fitness = np.empty((2, len(self.policy), len(self.episode.seeds)))
+        for rows, share in zip(self._shares, shares, strict=True):
+            scores[rows], fitness[rows] = share.scores, share.fitness
+        return Results(scores, fitness, sum(share.steps for share in shares))

@@ -107,7 +107,7 @@ class Run:
         elif self.validating:
             self.validate(seconds)
         elif results := self.begin().collect():
-            self._trained = self.training.end(*results)
+            self._trained = self.training.end(results)
             self.selection.challenge(self._trained, self.cores)
 
     def validate(self, seconds: float = SLICE) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from swiftroll.engine.arrays import Floats
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing import courses
+from swiftroll.engine.playing.episode import Results
 from swiftroll.engine.policy import Policy
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.evaluation import Cores, Evaluation
@@ -30,7 +30,7 @@ class Training:
     """It never hears of the champion, so it need not wait for one to be chosen."""
 
     def __init__(self, config: Config, start: Snapshot | None, bests: list[float]) -> None:
-        """`bests` is the best fitness of each generation up to `start`."""
+        """`bests` is the best score of each generation up to `start`."""
         self.config = config = start.config if start else config
         rng = courses.trainer_rng(config.general.seed)
         self.trainer = config.trainer_type(config.trainer_settings, config.task, rng)
@@ -73,23 +73,25 @@ class Training:
         episode.command(course, command)
         self.commands.append((episode.frame, course, command))
 
-    def end(self, fitness: Floats, steps: int) -> Trained:
+    def end(self, results: Results) -> Trained:
         """Let the trainer learn from each player's fitness."""
         assert self.evaluation
         trainer, played = self.trainer, self.evaluation
         colours, families = colours_of(trainer), families_of(trainer)
+        scores, fitness = results.scores.mean(axis=1), results.fitness.mean(axis=1)
+        # The champion is chosen by its score. Fitness only parts those who score alike.
+        ranking = np.lexsort((-fitness, -scores))[: self.config.general.challengers]
         trainer.learn(fitness)
-        ranking = np.argsort(-fitness, kind="stable")[: self.config.general.challengers]
         challengers, wearing = challengers_of(trainer, played.policy, ranking)
         row = Generation(
             generation=self.generation,
-            best=float(fitness.max()),
-            median=float(np.median(fitness)),
-            mean=float(fitness.mean()),
+            best=float(scores.max()),
+            median=float(np.median(scores)),
+            mean=float(scores.mean()),
             unseen=0,
             champion=0,
             courses=len(played.episode.seeds),
-            steps=steps,
+            steps=results.steps,
             families=families,
             edit=self.edited,
             commands=self.commands,

@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.playing.episode import Episode, play_out
+from swiftroll.engine.playing.episode import Episode, Results, play_out
 from swiftroll.engine.policy import Policy, Storable
 from swiftroll.engine.runs.champion import in_teams, team_scores
 from swiftroll.engine.runs.config import Config
@@ -27,7 +27,7 @@ class Validation:
         self._known = known
         self._names = [_name_of(policy.select(np.array([row]))) for row in range(len(policy))]
         self._new = {name: row for row, name in enumerate(self._names) if name not in known}
-        self._play: Episode | Future[tuple[Floats, int]] | None = None
+        self._play: Episode | Future[Results] | None = None
         if self._new:
             team = in_teams(setup, policy.select(np.array(list(self._new.values()))))
             job, workers = (setup, team, config.unseen_courses), cores.workers_for(setup)
@@ -55,7 +55,7 @@ class Validation:
     def means(self) -> Floats:
         """Each player's mean score, once it is over."""
         if play := self._play:
-            scores = play.scores if isinstance(play, Episode) else play.result()[0]
+            scores = play.scores if isinstance(play, Episode) else play.result().scores
             means = team_scores(self.setup, scores).mean(axis=1)
             self._known.update(zip(self._new, means.tolist(), strict=True))
         return np.array([self._known[name] for name in self._names])

@@ -87,7 +87,7 @@ class TrainerChecks:
         alone = policy.select(np.array([row]))
         data = json.loads(to_json(data_of(alone)))
         assert isinstance(alone, Storable)
-        shape = len(setup.sample.inputs), len(setup.sample.actions)
+        shape = len(setup.sample.inputs), setup.sample.actions
         for part, doing, twin in (
             ("select", "alone", alone),
             ("from_data", "once saved and read back", alone.from_data(data, *shape)),

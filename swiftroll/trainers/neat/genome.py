@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from swiftroll.engine.arrays import Bools
-from swiftroll.engine.policies.graph import Graph, GraphShape
+from swiftroll.engine.policies.graph import Graph, GraphShape, Links
 
 Link = tuple[int, int]
 Genome = dict[Link, float]
@@ -19,6 +19,14 @@ BIAS = -1
 """A node that is always one. Every neuron has a link from it."""
 WEIGHT_LIMIT = 1000.0
 LINK_TRIES = 10
+
+
+def past(node: int) -> int:
+    """The node that holds a neuron's value from the decision before. Twice gives the neuron back.
+
+    A link out of it is a loop. To everything else here, it is just one more input.
+    """
+    return BIAS - 1 - node
 
 
 def first_links(shape: GraphShape) -> list[Link]:
@@ -78,6 +86,14 @@ def add_link(genome: Genome, shape: GraphShape, size: float, rng: np.random.Gene
     return genome
 
 
+def add_loop(genome: Genome, size: float, rng: np.random.Generator) -> Genome:
+    """Let a neuron read what a neuron held a decision ago. Half the time, that is itself."""
+    neurons = [target for source, target in genome if source == BIAS]
+    source, target = rng.choice(neurons, 2).tolist()
+    loop = past(target if rng.random() < 0.5 else source), target
+    return genome if loop in genome else genome | {loop: rng.normal(0, size)}
+
+
 def remove_link(genome: Genome, shape: GraphShape, rng: np.random.Generator) -> Genome:
     """Cut a link, but never a neuron's last way in or out."""
     links = [link for link in genome if link[0] != BIAS]
@@ -98,14 +114,14 @@ def to_graph(genome: Genome, shape: GraphShape) -> Graph:
     outputs = range(shape.inputs, shape.inputs + shape.outputs)
     hidden = [node for node in _upstream(genome, shape, outputs) if node not in outputs]
     places = {node: place for place, node in enumerate([*range(shape.inputs), *hidden, *outputs])}
-    sources, targets, weights = [], [], []
+    links, loops = [], []
     for (source, target), weight in genome.items():
-        if source != BIAS:
-            sources.append(places[source])
-            targets.append(places[target])
-            weights.append(weight)
+        if source > BIAS:
+            links.append((places[source], places[target], weight))
+        elif source < BIAS:
+            loops.append((places[past(source)], places[target], weight))
     biases = np.array([genome[BIAS, node] for node in (*hidden, *outputs)], np.float32)
-    return Graph(shape, biases, np.array(sources), np.array(targets), np.array(weights, np.float32))
+    return Graph(shape, biases, *Links.of(links), Links.of(loops))
 
 
 def _closes_loop(genome: Genome, shape: GraphShape, source: int, target: int) -> bool:

@@ -12,7 +12,10 @@ class NeatOptions(Settings):
         slider=(0, 0.5),
     )
     add_link: float = chance(0.4, "The chance that a child gains a link between two nodes.")
-    remove_link: float = chance(0.05, "The chance that it loses one.", slider=(0, 0.5))
+    add_loop: float = chance(
+        0.2, "With network.recurrent, the chance that it gains a link that reads a neuron's past."
+    )
+    remove_link: float = chance(0.05, "The chance that it loses a link.", slider=(0, 0.5))
     max_neurons: int = setting(
         16, "A network with this many hidden neurons gains no more.", 0, MAX_HIDDEN, slider=(0, 40)
     )

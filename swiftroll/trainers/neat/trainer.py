@@ -39,7 +39,7 @@ class Neat(Trainer):
 
     def __init__(self, settings: NeatOptions, task: Task, rng: np.random.Generator) -> None:
         super().__init__(settings, task, rng)
-        self.shape = GraphShape.of(task.network, len(task.inputs), len(task.actions))
+        self.shape = GraphShape.of(task.network, len(task.inputs), task.actions)
         self.genomes: list[Genome] = []
         self.numbers: Ints = np.empty(0, int)
         """Each genome's species."""
@@ -59,7 +59,7 @@ class Neat(Trainer):
             raise SettingError(
                 "population", "population is 1, and neat needs 2: the best player and a child."
             )
-        shape = GraphShape.of(task.network, len(task.inputs), len(task.actions))
+        shape = GraphShape.of(task.network, len(task.inputs), task.actions)
         # Few neurons come to have more than eight links.
         links = task.population * ((shape.inputs + 1) * shape.outputs + 8 * settings.max_neurons)
         if links > MAX_LINKS:
@@ -142,6 +142,8 @@ class Neat(Trainer):
             child = genes.add_neuron(child, self.number_neuron, rng)
         if rng.random() < settings.add_link:
             child = genes.add_link(child, shape, size, rng)
+        if shape.recurrent and rng.random() < settings.add_loop:
+            child = genes.add_loop(child, size, rng)
         return child
 
     def number_neuron(self, split: Link) -> int:

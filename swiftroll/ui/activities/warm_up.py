@@ -77,7 +77,8 @@ def _act(setup: GameSetup, team: Policy) -> None:
     observations = np.zeros((len(setup.sample.inputs), 1, 1), np.float32)
     for side_by_side in (True, False):
         if brains := brains_of(team, side_by_side=side_by_side):
-            Actor(brains, len(observations), 1, [0]).act(observations, np.ones((1, 1), bool), 0)
+            actor, memory = Actor(brains, setup.action_space, 1, [0]), team.blank_memory(1)[:, :1]
+            actor.decide(observations, memory, np.ones((1, 1), bool), 0)
 
 
 def _learn(config: Config) -> None:

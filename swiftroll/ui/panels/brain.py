@@ -70,7 +70,7 @@ class Brain(Panel):
             self._network(gui, rest, reasons, stage, brain)
         elif isinstance(reasons, Heatmap):
             rest = rest.inset(12, 0, 0, 0)
-            draw_heatmap(gui, rest, reasons, stage.game.actions, names)
+            draw_heatmap(gui, rest, reasons, reasons.actions, names)
             tip = (
                 "What each action is expected to earn, with the other inputs as they are now. "
                 "Click to look along another input (H)."
@@ -119,7 +119,7 @@ class Brain(Panel):
     def _network(
         self, gui: Gui, box: Box, diagram: Diagram, stage: StageView, brain: BrainView
     ) -> None:
-        actions = stage.game.actions
+        actions = [str(action) for action in stage.game.actions]
         width = min(max(gui.button_width(action) for action in actions), box.width / 3)
         key = stage.identity, stage.focus, box, gui.scale
         if not self._wiring or self._wiring[0] != key:

@@ -46,7 +46,7 @@ def play_briefly(config: Config) -> None:
         if last:
             episode.game.score()
             return
-        episode.step(rng.integers(len(episode.game.actions), size=episode.alive.shape))
+        episode.step(episode.setup.action_space.random(rng, *episode.alive.shape))
 
 
 @contextmanager

@@ -1,0 +1,17 @@
+"""Reads what an earlier format version stored as the present one. The files stay as they are."""
+
+from swiftroll.engine.arrays import Data
+
+_POLICY_SINCE_2 = {
+    "recurrent": False,
+    "loops": {"sources": [], "targets": [], "weights": []},
+    "one_hot": [],
+    "steps": 2,
+}
+"""Version 1 had no memory, no one-hot inputs, and no axes to cut into steps."""
+
+
+def champion(data: Data) -> Data:
+    if data["version"] < 2:
+        data = data | {"policy": _POLICY_SINCE_2 | data["policy"]}
+    return data
