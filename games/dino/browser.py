@@ -22,8 +22,10 @@ function timeFrame() {
   const length = (runner.time - lastTime) * 60 / 1000;
   lastTime = runner.time;
   // Anything longer is a pause, and says nothing about the frames to come.
-  if (length > 0 && length < 4) frames.push(length);
+  if (!(length > 0 && length < 4)) return 0;
+  frames.push(length);
   if (frames.length > 30) frames.shift();
+  return length;
 }
 
 // Chrome rounds each frame's move down to whole pixels. At 144 Hz, a speed of 7 is really 4.8.
@@ -75,14 +77,24 @@ function hold(action) {
   }
 }
 
+// A memory moves on once in each frame of training, so here once in each sixtieth of a second.
+// Every game begins with a new paste of the script, and so with a blank memory.
+let chosen = 0, framesOwed = 0;
+function choose(length) {
+  const inputs = sense();
+  if (!remembers) return act(inputs);
+  for (framesOwed += length; framesOwed >= 0.5; framesOwed--) chosen = act(inputs);
+  return chosen;
+}
+
 function play() {
   if (runner.crashed) {
     const points = Math.round(0.025 * Math.ceil(runner.distanceRan));
     return console.log(`Out at ${points} points. Paste the script again for another game.`, about);
   }
-  timeFrame();
+  const length = timeFrame();
   // Chrome's opening jump has to land before the game proper begins.
-  if (runner.playing && runner.activated && frames.length) hold(landSafely(act(sense())));
+  if (runner.playing && runner.activated && frames.length) hold(landSafely(choose(length)));
   requestAnimationFrame(play);
 }
 

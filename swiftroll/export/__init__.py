@@ -1,1 +1,1 @@
-"""A champion as a program that plays without swiftroll: a Python module, or a browser script."""
+"""A champion that plays without swiftroll: a Python module, an ONNX model or a browser script."""

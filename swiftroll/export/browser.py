@@ -1,12 +1,15 @@
 """A champion as a script for a browser's console, for a game that has a real counterpart there.
 
 Such a game's module has a function `browser_script()`. It returns JavaScript that reads the page,
-calls `act(inputs)` for an action's number, and presses the keys.
+calls `act(inputs)` for an action's number or the array of its parts, and presses the keys. Where
+`remembers` is true, it must call `act` once for each of the game's frames, and `reset()` between
+two games.
 """
 
 import json
 
 from swiftroll import registry
+from swiftroll.engine.actions import Axis
 from swiftroll.engine.policies.neurons import HIGH_THIRD, LOW_THIRD
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.errors import UserError
@@ -15,14 +18,22 @@ from swiftroll.export.parts import Net, Table, about, numbers, parts_of
 _NET = """\
 const matrices = [
 {matrices}];
+const hidden = {hidden};
 const activate = sum => {activate};
+const argmax = sums => sums.indexOf(Math.max(...sums));
+const alongAxis = (sum, low, high) => Math.min(low + (Math.tanh(sum) + 1) / 2 * (high - low), high);
+const memory = Array({memory_size}).fill(0), remembers = memory.length > 0;
+const reset = () => void memory.fill(0);
 function act(inputs) {{
-  let values = [...inputs, 1], sums;
-  for (const matrix of matrices) {{
-    sums = matrix.map(row => row.reduce((sum, weight, i) => sum + weight * values[i], 0));
+  let values = [...inputs, ...memory, 1], written = [];
+  matrices.forEach((matrix, at) => {{
+    const sums = matrix.map(row => row.reduce((sum, weight, i) => sum + weight * values[i], 0));
+    const neurons = sums.map((sum, i) => i < hidden[at] ? activate(sum) : sum);
+    written = [...written, ...neurons];
     values = {carry};
-  }}
-  const outputs = {outputs};
+  }});
+  memory.forEach((_, i) => memory[i] = Math.min(Math.max(written[i], -1), 1));
+  const outputs = written.slice(-{outputs});
   return {read};
 }}
 """
@@ -33,21 +44,23 @@ _ACTIVATE = {
     "relu": "Math.max(sum, 0)",
 }
 _READ = {
-    "argmax": "outputs.indexOf(Math.max(...outputs))",
+    "argmax": "argmax(outputs)",
     "thirds": f"(outputs[0] >= {LOW_THIRD:.9g}) + (outputs[0] > {HIGH_THIRD:.9g})",
     "keys": "outputs.reduce((keys, sum, key) => keys + ((sum > 0) << key), 0)",
 }
 
 # Rows hold only which actions are best, which keeps a table short enough to paste.
 _TABLE = """\
-const bins = {bins}, low = {low}, high = {high};
+const low = {low}, scale = {scale}, last = {last}, strides = {strides};
 const best = {best};
+const remembers = false, reset = () => {{}};
 function act(inputs) {{
-  const state = bins.reduce((before, count, i) => {{
-    const mark = Math.round((inputs[i] - low[i]) * (count - 1) / (high[i] - low[i]));
-    return before * count + Math.min(Math.max(mark, 0), count - 1);
+  const state = strides.reduce((before, stride, i) => {{
+    const mark = Math.round((inputs[i] - low[i]) * scale[i]);
+    return before + stride * Math.min(Math.max(mark, 0), last[i]);
   }}, 0);
-  return best[state][Math.floor(Math.random() * best[state].length)];
+  const action = best[state][Math.floor(Math.random() * best[state].length)];
+  return {action};
 }}
 """
 
@@ -62,31 +75,40 @@ def script(champion: Champion) -> str:
 
 
 def policy(champion: Champion) -> str:
-    """JavaScript that defines `about` and `act`."""
+    """JavaScript that defines `about`, `act`, `reset` and `remembers`."""
     parts = parts_of(champion)
     head = f"const about = {json.dumps(about(champion))};\n"
     return head + (_net(parts) if isinstance(parts, Net) else _table(parts))
 
 
 def _net(net: Net) -> str:
-    staged = f"[...values, ...sums.map((sum, i) => i < {net.stage} ? activate(sum) : sum)]"
     matrices = [",\n   ".join(map(numbers, matrix.tolist())) for matrix in net.matrices]
+    parts = [
+        f"alongAxis(outputs[{start}], {part.low!r}, {part.high!r})"
+        if isinstance(part, Axis)
+        else f"argmax(outputs.slice({start}, {stop}))"
+        for part, (start, stop) in net.outputs_by_part()
+    ]
     return _NET.format(
         matrices="".join(f"  [{matrix}],\n" for matrix in matrices),
+        hidden=net.hidden,
         activate=_ACTIVATE[net.activation],
-        carry=staged if net.stage else "[...sums.map(activate), 1]",
-        outputs=f"sums.slice({net.stage})" if net.stage else "sums",
-        read=_READ[net.readout],
+        memory_size=net.memory_size,
+        carry="[...values, ...neurons]" if net.reads_all else "[...neurons, 1]",
+        outputs=net.outputs,
+        read=f"[{', '.join(parts)}]" if parts else _READ[net.readout],
     )
 
 
 def _table(table: Table) -> str:
-    grid = table.grid
+    low, scale, last, strides = map(numbers, table.axes.tolist())
     is_best = table.values == table.values.max(axis=1, keepdims=True)
     best = [[action for action, good in enumerate(row) if good] for row in is_best.tolist()]
     return _TABLE.format(
-        bins=list(grid.bins),
-        low=numbers(grid.low.tolist()),
-        high=numbers(grid.high.tolist()),
+        low=low,
+        scale=scale,
+        last=last,
+        strides=strides,
         best=json.dumps(best, separators=(",", ":")),
+        action=f"{json.dumps(table.menu)}[action]" if table.menu else "action",
     )

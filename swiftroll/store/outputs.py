@@ -6,8 +6,12 @@ from pathlib import Path
 from swiftroll.errors import UserError
 from swiftroll.store import files
 
-EXPORT = rb'\A(?:"""A champion exported from swiftroll|\(\(\) => \{\s+const about = \{"game")'
-"""How an exported Python module or browser script begins."""
+_MODULE = rb'"""A champion exported from swiftroll'
+_SCRIPT = rb'\(\(\) => \{\s+const about = \{"game"'
+# A model's first two fields are its IR version and its producer's name.
+_ONNX_MODEL = rb"\x08[\x00-\x7f]\x12\x09swiftroll"
+EXPORT = rb"\A(?:%b|%b|%b)" % (_MODULE, _SCRIPT, _ONNX_MODEL)
+"""How an exported champion begins."""
 _GIF_COMMENT = b"\x21\xfe\x09swiftroll\x00"
 RECORDING = re.escape(_GIF_COMMENT) + rb";\Z"
 """How a GIF from `signed_gif` ends."""
