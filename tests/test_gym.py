@@ -11,12 +11,13 @@ import pytest
 
 import swiftroll
 from swiftroll import registry
-from swiftroll.engine.scene import Scene
 from swiftroll.errors import UserError
 from swiftroll.lab import template
 
 gymnasium = pytest.importorskip("gymnasium")
 check_env = pytest.importorskip("gymnasium.utils.env_checker").check_env
+
+from environments import compare_with_sync, forgetting_environments, register  # noqa: E402, F401
 
 DINO, RAPID_ROLL = (f"swiftroll.gym:swiftroll/{name}-v0" for name in ("Dino", "RapidRoll"))
 both = pytest.mark.parametrize("env_id", [DINO, RAPID_ROLL])
@@ -49,24 +50,6 @@ class WalkScene(Scene):
     def draw(self, canvas, game, view):
         canvas.players(50 + 10 * game.x[:, view.course], 10, 5)
 """
-
-
-@pytest.fixture
-def register(monkeypatch, tmp_path):
-    """Register a game file, for this test alone."""
-    from swiftroll import gym
-
-    monkeypatch.setattr(registry.GAMES, "added", {})
-    monkeypatch.setattr(registry, "_files", {})
-    known = set(gymnasium.registry)
-
-    def from_source(source):
-        (tmp_path / "short_walk.py").write_text(source)
-        return gym.register("short_walk.py")
-
-    yield from_source
-    for env_id in set(gymnasium.registry) - known:
-        del gymnasium.registry[env_id]
 
 
 @both
@@ -117,26 +100,6 @@ def test_mistakes_are_refused():
             env.step(action)
         with pytest.raises(gymnasium.error.InvalidAction):
             envs.step([0, action])
-
-
-def compare_with_sync(env_id, steps, **options):
-    ours = gymnasium.make_vec(env_id, 5, **options)
-    theirs = gymnasium.make_vec(env_id, 5, "sync", **options)
-    assert type(ours).__name__ == "GameVectorEnv"
-    np.testing.assert_equal(ours.reset(seed=3), theirs.reset(seed=3))
-    ours.action_space.seed(0)
-    ends = np.zeros(2)
-    for step in range(steps):
-        if step == steps // 2:
-            mask = np.array([False, True, False, True, False])
-            np.testing.assert_equal(
-                *(e.reset(options={"reset_mask": mask}) for e in (ours, theirs))
-            )
-        actions = ours.action_space.sample()
-        result = ours.step(actions)
-        np.testing.assert_equal(result, theirs.step(actions))
-        ends += np.sum(result[2:4], axis=1)
-    assert (ends > 1).all(), "some died and some ran out of time"
 
 
 @both
@@ -202,7 +165,7 @@ def test_stepping_needs_no_pygame():
 
 
 @pytest.mark.filterwarnings("ignore:.*value is -?infinity")
-def test_a_game_file_of_ones_own(register):
+def test_a_game_file_of_ones_own():
     env_id = register(WALK)
     assert env_id == "swiftroll/ShortWalk-v0"
     check_env(gymnasium.make(env_id).unwrapped)
@@ -214,14 +177,14 @@ def test_a_game_file_of_ones_own(register):
 
 
 @pytest.mark.filterwarnings("ignore:.*value is -?infinity")
-def test_a_plain_game_of_ones_own_is_compiled_in_a_vector(register):
+def test_a_plain_game_of_ones_own_is_compiled_in_a_vector():
     env_id = register(inspect.getsource(template))
     check_env(gymnasium.make(env_id).unwrapped)
     compare_with_sync(env_id, 400, max_frames=35)
     assert gymnasium.make_vec(env_id, 2).setup.is_compiled
 
 
-def test_a_broken_plugin_leaves_the_other_games_registered(register, monkeypatch):
+def test_a_broken_plugin_leaves_the_other_games_registered(monkeypatch):
     from swiftroll import gym
 
     broken = {"broken": SimpleNamespace(module="no_such_module")}
@@ -233,11 +196,12 @@ def test_a_broken_plugin_leaves_the_other_games_registered(register, monkeypatch
         gym.register("broken")
 
 
-def test_games_of_other_kinds_are_left_out(register, monkeypatch):
+def test_every_game_is_registered_but_a_family_of_games():
+    from swiftroll import gym
+
     ours = [
         spec.kwargs["game"] for spec in gymnasium.registry.values() if spec.namespace == "swiftroll"
     ]
-    assert sorted(ours) == ["dino", "rapidroll"]
-    monkeypatch.setattr(Scene, "opponent", True)
-    with pytest.raises(UserError, match="single player acts each frame"):
-        register(WALK)
+    assert sorted(ours) == sorted(registry.playable_games())
+    with pytest.raises(UserError, match="family of games"):
+        gym.register("gym")
