@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -103,6 +104,15 @@ def test_the_command_pipes_a_model_or_writes_it_where_the_name_says_so(cli, tmp_
     assert (tmp_path / "dino.ONNX").read_bytes() == model
     command = [sys.executable, "-m", "swiftroll", "export", "dino", "--format", "onnx"]
     assert subprocess.check_output(command) == model
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="There is no full device to write to.")
+def test_a_full_standard_output_is_said_in_a_line():
+    command = [sys.executable, "-m", "swiftroll", "export", "dino", "--format", "onnx"]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "Cannot write to standard output" in done.stderr
 
 
 def test_an_earlier_model_is_replaced_and_someone_elses_is_not(tmp_path):

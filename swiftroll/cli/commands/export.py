@@ -53,7 +53,9 @@ def command(
         elif sys.stdout.isatty():
             raise UserError("An ONNX model is not text. Name a file for it with --out FILE.onnx.")
         else:
-            sys.stdout.buffer.write(program)
+            # Latin-1 passes each byte on as it is, and the text stream explains a full disk.
+            sys.stdout.reconfigure(encoding="latin-1", newline="")  # type: ignore[union-attr]
+            print(program.decode("latin-1"), end="")
         return
     source = expand_home(champion).resolve()
     if out.resolve() in (source, source / "champion.json", *registry.loaded_files()):
