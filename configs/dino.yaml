@@ -30,10 +30,14 @@ challengers: 4
 # Courses that they are tested on. Nobody ever trains on these.
 unseen_courses: 128
 
+# Planned edits, under the generation from which each applies: a curriculum. For example {10:
+# {max_frames: 500}, 20: {max_frames: 2000, population: 100}}.
+schedule: {}
+
 # The generation from which `change` applies. 0 is never.
 change_at: 0
 
-# A planned edit: KEY=VALUE pairs, with spaces between them.
+# One planned edit: KEY=VALUE pairs, with spaces between them.
 change: ""
 
 # Compile the game where that is possible. The results are the same either way.
@@ -68,6 +72,10 @@ network:
   # one sigmoid output, cut at 0.33 and 0.66. keys: one output per key, held while its sigmoid
   # is above 0.5.
   readout: keys
+
+  # Give the network a memory: its first layer also reads its own values from the decision
+  # before. NEAT grows such loops one by one.
+  recurrent: false
 
   # The distribution that the first generation's weights come from.
   init: normal
@@ -111,8 +119,8 @@ ga:
 
 # Used by `trainer: cmaes`, CMA-ES.
 cmaes:
-  # The first generation's standard deviation around weights of zero, as a multiple of
-  # network.init_scale. From then on CMA-ES adapts it.
+  # The first generation's standard deviation around weights of zero, or a champion's, as a
+  # multiple of network.init_scale. From then on CMA-ES adapts it.
   step_size: 1
 
   # full: learn how weights should vary together, at a cost that grows with the square of their
@@ -128,7 +136,10 @@ neat:
   # The chance that a child gains a link between two nodes.
   add_link: 0.4
 
-  # The chance that it loses one.
+  # With network.recurrent, the chance that it gains a link that reads a neuron's past.
+  add_loop: 0.2
+
+  # The chance that it loses a link.
   remove_link: 0.05
 
   # A network with this many hidden neurons gains no more.
@@ -183,6 +194,9 @@ qlearning:
   # How many levels of each input are told apart: one number for all, or one for each. 1 leaves
   # an input out, and [] chooses for you.
   bins: [2, 12, 2, 1, 1]
+
+  # How many evenly spaced values each continuous action is cut into.
+  steps: 5
 
   # All players fill one table. Otherwise each has its own.
   shared: true

@@ -104,7 +104,7 @@ def carry_on(
     watcher = Watcher(source_of(saved), window=False)
 
     def apply(changes: dict[str, Any]) -> None:
-        if applied := saved.run.edit(changes):
+        if applied := saved.run.edit(saved.by_hand(changes)):
             saved.notices.append(f"From the next generation: {describe(applied)}")
 
     def stop() -> bool:

@@ -12,7 +12,7 @@ from swiftroll.engine.actions import Declared
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
 from swiftroll.engine.game import Input
 from swiftroll.engine.heredity import Family, distinct_colours
-from swiftroll.engine.network import Architecture, NetworkSettings
+from swiftroll.engine.network import Architecture, Networks, NetworkSettings
 from swiftroll.engine.playing.transitions import Transitions
 from swiftroll.engine.policy import Policy, frozen
 from swiftroll.engine.settings import Settings
@@ -31,6 +31,17 @@ class Task:
     @property
     def architecture(self) -> Architecture:
         return Architecture.of(self.network, len(self.inputs), self.actions)
+
+    def weights_of(self, policy: Policy) -> Floats:
+        """One network's weights, for `start_from`."""
+        if not (isinstance(policy, Networks) and policy.kind == Networks.kind):
+            raise ValueError(f"trains layered networks, and its policy is a {policy.kind}")
+        if policy.architecture != self.architecture:
+            raise ValueError(
+                "needs network.hidden, activation, readout and recurrent to be its own"
+            )
+        weights: Floats = policy.weights[0]
+        return weights
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,14 @@ class Trainer(ABC):
 class ChecksSettings(Protocol):
     def check(self, settings: Any, task: Task) -> None:
         """A classmethod. Raise SettingError if the settings do not fit the task."""
+
+
+@runtime_checkable
+class StartsFrom(Protocol):
+    """Its classmethod `settings_to_start_from(policy)`, if it has one, gives options that suit."""
+
+    def start_from(self, policy: Policy) -> None:
+        """Before the first `propose`: build on this one player. ValueError says why it cannot."""
 
 
 @runtime_checkable

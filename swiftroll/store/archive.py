@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import SettingError, UserError
 from swiftroll.store import champions, checkpoints, files, record
+from swiftroll.store.starting import misfit
 
 RUNS = Path("runs")
 
@@ -82,7 +84,22 @@ class Archive:
                         f"The checkpoint {path.name} is damaged: {files.cause(error)}. "
                         "Resuming from the one before it."
                     )
-        return Run(self.first_config, record=rows)
+        return Run(self.first_config, record=rows, ancestor=self.ancestor)
+
+    @property
+    def ancestor(self) -> Champion | None:
+        """The champion that the run started from."""
+        stored = self.record.header.ancestor
+        try:
+            champion = champions.from_data(stored) if stored else None
+            reason = champion and misfit(champion, self.first_config)
+        except files.DAMAGE as error:
+            reason = files.cause(error)
+        if reason:
+            raise UserError(
+                f"{self.record.path} starts from a champion that is unusable: {reason}."
+            )
+        return champion
 
 
 def _champion_generation(folder: Path) -> int:

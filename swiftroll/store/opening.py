@@ -8,9 +8,11 @@ from swiftroll.config.home import expand_home
 from swiftroll.config.reader import Entry, read_file
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.config.source import Source
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.errors import UserError
 from swiftroll.store.archive import Archive, holds_results
 from swiftroll.store.saved_run import CONFIG, SavedRun
+from swiftroll.store.starting import fitted_source
 
 
 def open_run(
@@ -20,6 +22,7 @@ def open_run(
     *,
     from_generation: int | None = None,
     window: bool = False,
+    start_from: Champion | None = None,
 ) -> tuple[SavedRun, Source]:
     """Start, resume or fork. The source names the settings file in use."""
     folder, out = expand_home(what), out and expand_home(out)
@@ -27,7 +30,13 @@ def open_run(
         if from_generation is not None:
             raise UserError(f"--from-generation needs a run folder, and {what} is not one.")
         source = sources.find(str(what)).with_overrides(overrides)
-        return SavedRun.create(source.load(window=window), out, source.name), source
+        source = fitted_source(source, start_from, window=window) if start_from else source
+        return SavedRun.create(source.load(window=window), out, source.name, start_from), source
+    if start_from:
+        raise UserError(
+            f"--start-from begins a new run, and {what} is a run already. To begin one with its "
+            f"settings, give {folder / CONFIG}"
+        )
     if from_generation is None and (out is None or out.resolve() == folder.resolve()):
         saved = SavedRun.open(folder, overrides)
     else:

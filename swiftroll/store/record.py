@@ -30,6 +30,8 @@ class Origin:
 class Header:
     settings: dict[str, Any]
     origin: Origin | None = None
+    ancestor: dict[str, Any] | None = None
+    """The champion that it started from, as in champion.json. A replay begins with it."""
 
 
 @dataclass
@@ -83,7 +85,7 @@ class Record:
 
     def rewrite(self, rows: Sequence[Generation]) -> None:
         origin = self.header.origin
-        head = {"settings": self.header.settings, "origin": origin and vars(origin)}
+        head = vars(self.header) | {"origin": origin and vars(origin)}
         content = f"{files.to_json(files.stamp('run') | head)}\n".encode() + _lines(rows)
         files.write(self.path, content)
         self.rows, self.size = list(rows), len(content)
@@ -104,7 +106,9 @@ def peek(folder: Path) -> dict[str, Any]:
     """A run's first settings, or nothing if they cannot be read. Fast enough for a list of runs."""
     try:
         with (folder / NAME).open("rb") as file:
-            return dict(json.loads(file.readline(1_000_000))["settings"])
+            start = file.readline(200_000).decode()
+        # What follows the settings may be long.
+        return dict(json.JSONDecoder().raw_decode(start.partition('"settings":')[2].lstrip())[0])
     except (OSError, *files.DAMAGE):
         return {}
 

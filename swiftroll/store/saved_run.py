@@ -1,5 +1,6 @@
 """A run that saves itself as it goes, and carries on exactly from its folder."""
 
+import json
 import shutil
 import time
 import weakref
@@ -18,6 +19,7 @@ from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.policy import data_of
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 from swiftroll.store import champions, checkpoints, files, folders, pasting, record
@@ -50,14 +52,21 @@ class SavedRun:
         self._saved_champion: Champion | None = None
         self._csv = [",".join(COLUMNS)]
         self._csv_blocked = False
+        self._planned_in_file: dict[str, Any] = {}
         # A record that was cut short leaves champion.json ahead of it.
         ahead = archive.champion_generation > len(archive.record.rows)
         self._later_champion = archive.champion_generation if ahead else 0
 
     @classmethod
-    def create(cls, config: Config, out: Path | None, name: str) -> Self:
+    def create(
+        cls, config: Config, out: Path | None, name: str, ancestor: Champion | None = None
+    ) -> Self:
+        """`ancestor` is a champion to start from, which must fit."""
+        config.check_plan()
+        adopted = ancestor and replace(ancestor, setup=config.exam, generation=0)
+        stored = json.loads(files.to_json(champions.to_data(adopted))) if adopted else None
         folder, lock = folders.claim_new(out, name)
-        started = Record(folder / record.NAME, Header(config.values))
+        started = Record(folder / record.NAME, Header(config.values, ancestor=stored))
         started.rewrite([])
         saved = cls(Archive(folder, started), lock, disposable=out is None)
         saved._write_config({})
@@ -99,7 +108,7 @@ class SavedRun:
         Run(source.first_config, record=rows[:generation]).edit(changes)
         folder, lock = folders.claim_new(out, f"{config.general.game}-fork")
         origin = Origin(source.path.resolve().name, generation, [row.unseen for row in rows])
-        branch = Record(folder / record.NAME, Header(source.record.header.settings, origin))
+        branch = Record(folder / record.NAME, replace(source.record.header, origin=origin))
         branch.rewrite(rows[:generation])
         with files.writing(folder):
             (folder / checkpoints.FOLDER).mkdir()
@@ -153,6 +162,14 @@ class SavedRun:
             self._write_config(changes)
         return changes
 
+    def by_hand(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """Of what has changed in config.yaml, all but the planned edits that the run wrote there.
+
+        By the time that one of those is noticed, the plan may have moved on.
+        """
+        ours = self._planned_in_file
+        return {key: value for key, value in changes.items() if ours.pop(key, None) != value}
+
     def reload_game(self) -> None:
         """Go on from the last whole generation, as a new `run` of the registry's present code."""
         with files.SAVING:
@@ -164,7 +181,8 @@ class SavedRun:
                 config = archive.config_after(snapshot.generation)
                 champion = replace(snapshot.champion, setup=config.exam)
                 snapshot = replace(snapshot, config=config, champion=champion)
-            self.run = Run(archive.first_config, start=snapshot, record=archive.record.rows)
+            rows, ancestor = archive.record.rows, None if snapshot else archive.ancestor
+            self.run = Run(archive.first_config, start=snapshot, record=rows, ancestor=ancestor)
             self.run.on_generation = self._on_generation
             self.run.pending = self.run.upcoming.changes_to(self.run.upcoming.changed(wanted))
             # What came before cannot be replayed any more, so a resume or fork must start here.
@@ -214,13 +232,21 @@ class SavedRun:
             row = self.run.history[-1]
             if self._later_champion and row.generation >= self._later_champion:
                 self._meet_later_champion()
-            planned = row.edit and row.generation == self.run.config.general.change_at
-            if planned and not self.catching_up:
-                self._write_config({key: self.run.upcoming.values[key] for key in row.edit})
+            if row.edit and row.generation in self.run.config.plan and not self.catching_up:
+                self._write_planned(row)
             if time.monotonic() - self._checkpoint_time >= CHECKPOINT_SECONDS:
                 self.save()
             else:
                 self._record(sync=False)
+
+    def _write_planned(self, row: Generation) -> None:
+        """config.yaml must never run ahead of the record by the plan, or that would be an edit."""
+        run = self.run
+        ahead = row.generation + 1 in run.config.plan
+        now = row.edit | run.pending if ahead else run.upcoming.values
+        written = {key: now[key] for key in row.edit}
+        self._planned_in_file |= written
+        self._write_config(written)
 
     def _record(self, *, sync: bool) -> None:
         kept = self.archive.record

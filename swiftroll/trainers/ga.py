@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
 from swiftroll.engine.heredity import COLOUR_GENES, Family, descend, gene_colours, largest_families
 from swiftroll.engine.network import Networks
+from swiftroll.engine.policy import Policy
 from swiftroll.engine.settings import Settings, chance, setting
 from swiftroll.engine.trainer import Ancestry, Task, Trainer
 from swiftroll.errors import SettingError
@@ -179,6 +180,13 @@ class GeneticAlgorithm(Trainer):
             raise SettingError("ga.keep_best", "ga.keep_best and ga.keep_worst keep no parents.")
         if not settings.mutations:
             raise SettingError("ga.mutations", "ga.mutations needs add, replace or multiply.")
+
+    def start_from(self, policy: Policy) -> None:
+        """As if the generation before had been copies of it, in many colours."""
+        size = self.task.population
+        self.genomes = self.task.network.draw(self.rng, size, self.genes)
+        self.genomes[:, COLOUR_GENES:] = self.task.weights_of(policy)
+        self.fitness, self.lines = np.zeros(size), np.arange(size)
 
     def propose(self) -> Networks:
         size = self.task.population

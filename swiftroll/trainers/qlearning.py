@@ -144,7 +144,7 @@ class QOptions(Settings):
         "How many levels of each input are told apart: one number for all, or one for each. "
         "1 leaves an input out, and [] chooses for you.",
         0,
-        1000,
+        10_000,
         restart=True,
     )
     steps: int = setting(
@@ -202,6 +202,22 @@ class QLearning(Trainer):
         self.first_epsilon = settings.exploration
         self._generator = addresses_of(rng)
         self._tally = np.zeros(0)
+
+    @classmethod
+    def settings_to_start_from(cls, policy: Policy) -> Data:
+        if not isinstance(policy, Tables):
+            return {}
+        steps = {"steps": policy.menu.steps} if policy.menu.space.has_parts else {}
+        return {"bins": policy.grid.bins_by_dimension, **steps}
+
+    def start_from(self, policy: Policy) -> None:
+        if not isinstance(policy, Tables):
+            raise ValueError(f"fills tables, and its policy is a {policy.kind}")
+        if not np.array_equal(policy.grid.axes, self.grid.axes) or len(policy.q) != len(self.q):
+            raise ValueError("needs its bins and steps, and the inputs' ranges, to be the same")
+        tables = 1 if self.settings.shared else self.task.population
+        self.q = policy.q.take([policy.owners[0]] * tables, axis=1)
+        self.updates = np.zeros(tables, np.int64)
 
     def propose(self) -> Explorers:
         """The same players as before. Any who have just joined get a blank table."""

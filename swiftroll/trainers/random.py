@@ -4,6 +4,7 @@ import numpy as np
 
 from swiftroll.engine.arrays import Bools, Data, Floats
 from swiftroll.engine.network import Networks
+from swiftroll.engine.policy import Policy
 from swiftroll.engine.settings import Settings
 from swiftroll.engine.trainer import Task, Trainer
 
@@ -16,6 +17,9 @@ class RandomSearch(Trainer):
         self.weights = task.network.draw(rng, 0, task.architecture.weight_count)
         self.elite = self.weights
         """(1, weights): the fittest network of the last generation. Empty before the first."""
+
+    def start_from(self, policy: Policy) -> None:
+        self.elite = self.task.weights_of(policy)[None]
 
     def propose(self) -> Networks:
         self.weights = self.task.network.draw(self.rng, self.task.population, self.elite.shape[1])

@@ -19,6 +19,7 @@ from swiftroll.store.archive import is_run
 from swiftroll.store.files import WriteError
 from swiftroll.store.opening import open_run, source_of
 from swiftroll.store.saved_run import SavedRun
+from swiftroll.store.starting import misfit
 from swiftroll.ui.activities.director import Director
 from swiftroll.ui.activities.training import Past, Training
 from swiftroll.ui.activities.views import Banner, WindowView
@@ -126,11 +127,13 @@ class Workbench(Director):
             self.project.saved.save()
             self.project.saved.close()
 
-    def start(self, source: Source) -> None:
+    def start(self, source: Source, ancestor: Champion | None = None) -> None:
         """A new run, with the latest good save of the game's file."""
         code = self._waiting_code
         with in_registry(code.module, keep=True) if code else nullcontext():
-            saved = SavedRun.create(source.load(window=True), None, source.name)
+            config = source.load(window=True)
+            ancestor = ancestor if ancestor and not misfit(ancestor, config) else None
+            saved = SavedRun.create(config, None, source.name, ancestor)
             borrowed = source.path is not None and is_run(source.path.parent)
             self._switch(saved, source_of(saved) if borrowed else source)
 
@@ -157,12 +160,13 @@ class Workbench(Director):
             brain.explain(None)  # If that has to compile, let it be now and not while drawing.
 
     def restart(self, changes: dict[str, Any] | None = None) -> None:
-        """A new run with the settings as they are now."""
+        """A new run with the settings as they are now, from the same champion if it still fits."""
         if self.project:
             source, code = self.project.editor.source, self._waiting_code
             if code and code.misfit:
                 source = self._for_new_code(self._unpinned_source(), code)
-            self.start(source.with_overrides(entries_of(changes or {}, "Tune")))
+            ancestor = None if code and code.misfit else self.project.saved.archive.ancestor
+            self.start(source.with_overrides(entries_of(changes or {}, "Tune")), ancestor)
         elif isinstance(self.base, Watching):
             self.watch(self.base.champion, self.base.course)
 
@@ -174,9 +178,7 @@ class Workbench(Director):
         source = self.project.editor.source if self.project else None
         if source and not (source.path and is_run(source.path.parent)):
             return source
-        setup = self.base.playback.episode.setup
-        argument = setup.traits.argument
-        return find(f"{setup.name}:{getattr(setup.rules, argument)}" if argument else setup.name)
+        return find(self.base.playback.episode.setup.full_name)
 
     # The game's own file
 

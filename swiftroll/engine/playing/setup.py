@@ -40,6 +40,12 @@ class GameSetup:
         return ActionSpace.of(self.sample.actions)
 
     @property
+    def full_name(self) -> str:
+        """As a person types it: NAME:VALUE, for one of a family of games."""
+        argument = self.traits.argument
+        return f"{self.name}:{getattr(self.rules, argument)}" if argument else self.name
+
+    @property
     def title(self) -> str:
         return self.sample.title or self.name
 

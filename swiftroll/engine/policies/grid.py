@@ -39,6 +39,11 @@ class Grid:
             self.axes[:3, run] = [[0], [1], [1]]
             self.axes[3, run] = self.strides[run.start] * np.arange(len(run))
 
+    @property
+    def bins_by_dimension(self) -> list[int]:
+        inside = {index for run in self.one_hot for index in run[1:]}
+        return [count for index, count in enumerate(self.bins) if index not in inside]
+
     def state(self, observation: Floats) -> int:
         return state_of(self.axes, observation)
 

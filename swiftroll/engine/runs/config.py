@@ -1,15 +1,17 @@
 """Every setting of a run, resolved and checked."""
 
-import shlex
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
+from swiftroll.engine.mappings import FrozenMapping
 from swiftroll.engine.network import NetworkSettings
 from swiftroll.engine.playing import courses
 from swiftroll.engine.playing.setup import GameSetup, GameType
 from swiftroll.engine.policies.neurons import output_count
+from swiftroll.engine.runs.schedule import LAST_GENERATION, Changes, read_changes, read_schedule
 from swiftroll.engine.settings import Settings, Spec, setting
 from swiftroll.engine.trainer import ChecksSettings, Task, Trainer
 from swiftroll.errors import SettingError
@@ -49,10 +51,15 @@ class General(Settings):
     unseen_courses: int = setting(
         32, "Courses that they are tested on. Nobody ever trains on these.", 1, 1000
     )
-    change_at: int = setting(
-        0, "The generation from which `change` applies. 0 is never.", 0, 1_000_000
+    schedule: FrozenMapping = setting(
+        FrozenMapping(),
+        "Planned edits, under the generation from which each applies: a curriculum. For example "
+        "{10: {max_frames: 500}, 20: {max_frames: 2000, population: 100}}.",
     )
-    change: str = setting("", "A planned edit: KEY=VALUE pairs, with spaces between them.")
+    change_at: int = setting(
+        0, "The generation from which `change` applies. 0 is never.", 0, LAST_GENERATION
+    )
+    change: str = setting("", "One planned edit: KEY=VALUE pairs, with spaces between them.")
     compile: bool = setting(
         True, "Compile the game where that is possible. The results are the same either way."
     )
@@ -77,6 +84,12 @@ def specs_of(models: Mapping[str, type[Settings]]) -> dict[str, Spec]:
         for prefix, model in models.items()
         for name, spec in model.specs().items()
     }
+
+
+@lru_cache(maxsize=8)
+def _plan_of(schedule: FrozenMapping, specs: tuple[tuple[str, Spec], ...]) -> dict[int, Changes]:
+    """Each of its edits makes a new config, which must not read a long schedule all over again."""
+    return read_schedule(schedule, dict(specs))
 
 
 @dataclass(frozen=True)
@@ -179,13 +192,38 @@ class Config:
             return self.trainer_type.uses_network
         return section in ("", "rules", self.general.trainer)
 
-    @property
-    def planned_change(self) -> dict[str, str]:
+    @cached_property
+    def plan(self) -> dict[int, Changes]:
+        """Every planned edit, by generation."""
+        general = self.general
+        plan = _plan_of(general.schedule, tuple(self.specs.items()))
         try:
-            pairs = [pair.partition("=") for pair in shlex.split(self.general.change)]
+            change = read_changes(general.change, self.specs)
         except ValueError as error:
-            raise SettingError("change", f"change cannot be read: {error}.") from None
-        return {key: value for key, _, value in pairs}
+            raise SettingError("change", f"change: {error}") from None
+        for name, edits in (("schedule", plan.values()), ("change", [change])):
+            keys = {key: None for edit in edits for key in edit}
+            # A key that goes on into a mapping is that mapping's.
+            for key in self.needs_restart({".".join(key.split(".")[:2]): None for key in keys}):
+                raise SettingError(name, f"{name}: {key} cannot change during a run.")
+        at = general.change_at
+        return plan | {at: change | plan.get(at, {})} if at and change else plan
+
+    def planned(self, first: int = 1, last: float = math.inf) -> Iterator[Self]:
+        """The settings after each planned edit of these generations. A clash is a SettingError."""
+        config, done = self, first - 1
+        while coming := min((when for when in config.plan if done < when <= last), default=0):
+            try:
+                config, done = config.changed(config.plan[coming]), coming
+            except SettingError as error:
+                message = f"The edit that is planned for generation {coming} cannot apply: {error}"
+                raise SettingError("schedule", message) from None
+            yield config
+
+    def check_plan(self, first: int = 1) -> None:
+        """Now, and not after an hour of training."""
+        for _ in self.planned(first):
+            pass
 
     def _check(self) -> None:
         general = self.general
@@ -205,14 +243,7 @@ class Config:
             self._check_network(plays)
         if isinstance(self.trainer_type, ChecksSettings):
             self.trainer_type.check(self.trainer_settings, self.task)
-        if general.change:
-            planned = self.planned_change
-            try:
-                self.changed(planned | {"change": ""})
-            except SettingError as error:
-                raise SettingError("change", f"change: {error}") from None
-            for key in self.needs_restart(planned):
-                raise SettingError("change", f"change: {key} cannot change during a run.")
+        _ = self.plan  # Reading it checks each planned value by itself.
 
     def _check_network(self, plays: int) -> None:
         try:

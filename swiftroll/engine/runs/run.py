@@ -15,7 +15,7 @@ from swiftroll.engine.runs.history import Generation, Snapshot
 from swiftroll.engine.runs.replay import Replay
 from swiftroll.engine.runs.selection import ChampionSelection
 from swiftroll.engine.runs.training import Trained, Training
-from swiftroll.engine.trainer import Trainer
+from swiftroll.engine.trainer import StartsFrom, Trainer
 from swiftroll.errors import UserError
 
 
@@ -23,16 +23,25 @@ class Run:
     """One generation may be validated while the next plays. It enters `history` after that.
 
     `record` is an earlier history of the same run: up to `start` it is taken as it is, and beyond
-    it its edits and commands are replayed.
+    it its edits and commands are replayed. An `ancestor` is the champion that a run with no `start`
+    breeds from, and that holds the title until it is beaten.
     """
 
     def __init__(
-        self, config: Config, *, start: Snapshot | None = None, record: Sequence[Generation] = ()
+        self,
+        config: Config,
+        *,
+        start: Snapshot | None = None,
+        record: Sequence[Generation] = (),
+        ancestor: Champion | None = None,
     ) -> None:
         self.replay = Replay(record)
         self.history = self.record[: start.generation if start else 0]
         self.training = Training(config, start, [row.best for row in self.history])
-        self.selection = ChampionSelection(start.champion if start else None)
+        self.selection = ChampionSelection(start.champion if start else ancestor)
+        if ancestor and not start:
+            assert isinstance(self.trainer, StartsFrom)
+            self.trainer.start_from(ancestor.policy)
         self.snapshot = start
         """The state after the last generation in `history`."""
         self.cores = Cores()
@@ -87,9 +96,7 @@ class Run:
             changes = past.edit
         else:
             changes, self.pending = self.pending, {}
-            edited = self.config.changed(changes)
-            if self.generation == edited.general.change_at:
-                changes = edited.planned_change | changes
+            changes = self.config.changed(changes).plan.get(self.generation, {}) | changes
         return self.training.begin(
             self.config.changed(changes), self.cores, past.courses if past else None
         )
@@ -175,6 +182,14 @@ class Run:
                 f"change_at is {after.general.change_at}, which is past, so the change would never "
                 f"apply. Set change_at to {earliest} or later."
             )
+        for when, edit in after.plan.items() if "schedule" in changes else ():
+            if when < earliest and edit != before.plan.get(when):
+                raise UserError(
+                    f"schedule changes generation {when}, which is past, so that would never "
+                    f"apply. The earliest that can still change is {earliest}."
+                )
+        if changes:
+            after.check_plan(earliest)
         self.pending |= changes
         return changes
 

@@ -45,7 +45,9 @@ class ChampionSelection:
 
     def challenge(self, trained: Trained, cores: Cores) -> None:
         config, champion = trained.snapshot.config, self.champion
-        if champion and (champion.setup != config.exam or "unseen_courses" in trained.row.edit):
+        # A champion from before the first generation earned its score in another run.
+        other_courses = "unseen_courses" in trained.row.edit or trained.row.generation == 1
+        if champion and (champion.setup != config.exam or other_courses):
             self.defend(config, cores)
         self._known = dict(list(self._known.items())[-REMEMBERED:])
         self._challenge = Validation(config, trained.challengers, cores, self._known), trained

@@ -48,11 +48,7 @@ class Arm:
 
     def exam_after(self, generations: int) -> GameSetup:
         """The rules that score its champion by then, with any planned change that was reached."""
-        config, passed = self.config, 0
-        while passed < config.general.change_at <= generations:
-            passed = config.general.change_at
-            config = config.changed(config.planned_change)
-        return config.setup.for_exam()
+        return [self.config, *self.config.planned(last=generations)][-1].exam
 
 
 @dataclass(frozen=True)
@@ -154,6 +150,7 @@ def _check_arms(arms: list[Arm], choices: list[list[Entry]]) -> None:
             raise UserError(f"--vary: no trainer in this comparison uses {key}.")
     for arm in arms:
         config = arm.config
+        config.check_plan()
         current = registry.game(config.general.game), registry.trainer(config.general.trainer)
         if (config.game_type, config.trainer_type) != current:
             raise UserError("Two of the files have the same name. Rename one to compare them.")

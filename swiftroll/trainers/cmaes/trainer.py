@@ -27,8 +27,8 @@ SPREAD = (1e-7, 1e4)
 class CmaesOptions(Settings):
     step_size: float = setting(
         1.0,
-        "The first generation's standard deviation around weights of zero, as a multiple of "
-        "network.init_scale. From then on CMA-ES adapts it.",
+        "The first generation's standard deviation around weights of zero, or a champion's, as a "
+        "multiple of network.init_scale. From then on CMA-ES adapts it.",
         0.01,
         10,
         slider=(0.1, 3),
@@ -77,6 +77,14 @@ class Cmaes(Trainer):
         full = _fits(self.task, QUICK_FULL) if wanted == "auto" else wanted == "full"
         sigma = self.settings.step_size * self.task.network.init_scale
         return Gaussian.around(mean, sigma, full=full)
+
+    @classmethod
+    def settings_to_start_from(cls, policy: Policy) -> Data:
+        """The usual first step would scatter what it has learned."""
+        return {"step_size": 0.2}
+
+    def start_from(self, policy: Policy) -> None:
+        self.gaussian = self._start(self.task.weights_of(policy).astype(float))
 
     def propose(self) -> Networks:
         # numpy promises that this generator's stream never changes, so stored runs replay.

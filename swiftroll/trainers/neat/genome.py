@@ -124,6 +124,23 @@ def to_graph(genome: Genome, shape: GraphShape) -> Graph:
     return Graph(shape, biases, *Links.of(links), Links.of(loops))
 
 
+def from_graph(graph: Graph) -> Genome:
+    """Undo `to_graph`."""
+    inputs, outputs = graph.shape.inputs, graph.shape.outputs
+    hidden = range(inputs + outputs, inputs + outputs + graph.hidden)
+    nodes = [*range(inputs), *hidden, *range(inputs, inputs + outputs)]
+    genome = {
+        (BIAS, node): float(bias) for node, bias in zip(nodes[inputs:], graph.biases, strict=True)
+    }
+    for source, target, weight in zip(*graph.links, strict=True):
+        genome[nodes[source], nodes[target]] = float(weight)
+    for source, target, weight in zip(*graph.loops, strict=True):
+        genome[past(nodes[source]), nodes[target]] = float(weight)
+    if not len(graph.weights) or hidden - _upstream(genome, graph.shape, nodes[-outputs:]).keys():
+        raise ValueError("needs a link, and every hidden neuron to lead to an output")
+    return genome
+
+
 def _closes_loop(genome: Genome, shape: GraphShape, source: int, target: int) -> bool:
     return source >= shape.inputs and target in _upstream(genome, shape, [source])
 

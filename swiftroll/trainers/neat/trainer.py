@@ -11,6 +11,8 @@ from swiftroll.engine.arrays import Bools, Data, Floats, Ints
 from swiftroll.engine.figures import figure
 from swiftroll.engine.heredity import Family, distinct_colours, largest_families
 from swiftroll.engine.policies.graph import Graphs, GraphShape
+from swiftroll.engine.policies.unlayering import graph_of
+from swiftroll.engine.policy import Policy
 from swiftroll.engine.trainer import Ancestry, Task, Trainer
 from swiftroll.errors import SettingError
 
@@ -68,6 +70,16 @@ class Neat(Trainer):
                 f"population and neat.max_neurons leave room for about {links:,} links. "
                 f"The limit is {MAX_LINKS:,}.",
             )
+
+    def start_from(self, policy: Policy) -> None:
+        """As if the generation before had been one species of copies of it."""
+        graph = graph_of(policy)
+        if graph.shape != self.shape:
+            raise ValueError("needs network.activation, readout and recurrent to be its own")
+        size = self.task.population
+        self.genomes, self.fitness = [genes.from_graph(graph)] * size, np.zeros(size)
+        self.species = [Species(0, list(range(size)), -math.inf, 0)]
+        self.nodes += graph.hidden
 
     def propose(self) -> Graphs:
         if self.species:

@@ -56,6 +56,7 @@ class Editor:
             if own and changes:
                 # The run writes each of its edits there, and those are no news.
                 now = self._saved.run.upcoming.values | self._waiting
+                changes = self._saved.by_hand(changes)
                 changes = {key: value for key, value in changes.items() if now.get(key) != value}
             if changes:
                 if watcher is not self._watcher:

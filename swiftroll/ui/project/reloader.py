@@ -10,8 +10,11 @@ from typing import Any, NamedTuple, Self
 from swiftroll import registry
 from swiftroll.config import watch
 from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.engine.actions import parts_of
 from swiftroll.engine.playing.fingerprint import SOURCE
+from swiftroll.engine.policies.neurons import outputs_for
 from swiftroll.engine.runs.config import Config
+from swiftroll.engine.trainer import Task
 from swiftroll.errors import UserError
 from swiftroll.store.saved_run import SavedRun
 from swiftroll.ui.project.trial import play_briefly, time_limit
@@ -115,9 +118,17 @@ class Reloader:
         ):
             if len(was) != len(now):
                 raise UserError(f"It has {len(now)} {word}, and the population knows {len(was)}.")
+        if _layout(old.task) != _layout(config.task):
+            raise UserError("It has other kinds of action or input than the population knows.")
         if stuck := config.needs_restart(changed):
             raise UserError(f"It changes {', '.join(stuck)}.")
         return config
+
+
+def _layout(task: Task) -> object:
+    """What a policy depends on, beside the numbers of inputs and actions."""
+    sizes = [(type(one), outputs_for(one)) for one in parts_of(task.actions)]
+    return sizes, list(task.one_hot)
 
 
 def _defaults(config: Config) -> Config:
