@@ -1,105 +1,60 @@
-"""Finds games and trainers: built in, from installed packages, or from files that the user names.
+"""Finds games and trainers: built in, from installed packages, or from the user's files or classes.
 
 A module offers a game by holding one game class and perhaps a Scene, and a trainer by holding one
 Trainer subclass. Nothing stored in a run or champion can make this module load a file.
 """
 
-import importlib
-import inspect
-import pkgutil
+import pickle
 import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
+from weakref import WeakKeyDictionary
 
 from swiftroll.engine.game import Described, traits_of
+from swiftroll.engine.plain.blueprint import blueprint_of
 from swiftroll.engine.plain.game import World
 from swiftroll.engine.plain.scene import PlainScene
-from swiftroll.engine.playing.fingerprint import SOURCE
+from swiftroll.engine.playing.fingerprint import fingerprint
+from swiftroll.engine.playing.interactive import SOURCE, Definition, remember_sources
+from swiftroll.engine.playing.sending import pickled
 from swiftroll.engine.playing.setup import GameType
 from swiftroll.engine.playing.workers import Blame
 from swiftroll.engine.scene import Scene
 from swiftroll.engine.trainer import Trainer
-from swiftroll.errors import UserError, did_you_mean, match
+from swiftroll.errors import UserError, match
+from swiftroll.shelves import Shelf, candidates, require_whole, subclasses, the_one
 
-T = TypeVar("T")
 _files: dict[Path, ModuleType] = {}
+_cells: set[str] = set()
+"""In a worker, the cells and scripts that hold the user's classes."""
+_fingerprints: WeakKeyDictionary[type, str] = WeakKeyDictionary()
 
-
-class Shelf:
-    """The modules that offer one kind of thing, by name."""
-
-    def __init__(self, word: str, base: type) -> None:
-        self.word = word
-        self.base = base
-        self.added: dict[str, ModuleType] = {}
-        self._package = f"swiftroll.{word}s"
-
-    @cache  # noqa: B019 (there are two shelves, and they live as long as the program)
-    def built_in(self) -> list[str]:
-        package = importlib.import_module(self._package)
-        return [module.name for module in pkgutil.iter_modules(package.__path__)]
-
-    @cache  # noqa: B019
-    def _installed(self) -> dict[str, Any]:
-        from importlib.metadata import entry_points
-
-        return {point.name: point for point in entry_points(group=self._package)}
-
-    def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.built_in(), *self._installed(), *self.added]))
-
-    def spelling(self, name: str) -> str | None:
-        # Scanning the installed packages is slow, so it comes last.
-        return match(name, [*self.built_in(), *self.added]) or match(name, self._installed())
-
-    def resolve(self, name: str) -> str:
-        if found := self.spelling(name):
-            return found
-        raise UserError(
-            f"There is no {self.word} called {name[:60]!r}. {did_you_mean(name, self.names())} "
-            f"If it is your own, name its file with --load FILE.py."
-        )
-
-    def module(self, name: str) -> ModuleType:
-        name = self.resolve(name)
-        if name in self.added:
-            return self.added[name]
-        if name in self.built_in():
-            return importlib.import_module(f"{self._package}.{name}")
-        module = self._installed()[name].module
-        try:
-            return importlib.import_module(module)
-        except Exception as error:
-            raise UserError(
-                f"The installed {self.word} {name} cannot be imported from {module}: "
-                f"{type(error).__name__}: {error}"
-            ) from error
-
-
-GAMES = Shelf("game", Described)
-TRAINERS = Shelf("trainer", Trainer)
+GAMES = Shelf("game", Described, "Game or PlainGame", _files.values())
+TRAINERS = Shelf("trainer", Trainer, "Trainer", _files.values(), reserved=("rules", "network"))
 
 
 def game(name: str) -> GameType:
-    return cast(GameType, _the_one(GAMES.module(name), Described, "Game or PlainGame"))
+    return cast(GameType, GAMES.kind(name))
 
 
 def scene(name: str) -> type[Scene[Any]]:
     """A plain game draws itself, unless its module holds a scene."""
-    module = GAMES.module(name)
-    if issubclass(game(name), World) and not _candidates(module, Scene):  # type: ignore[type-abstract]
+    module, kind = GAMES.module(name), game(name)
+    # A notebook may hold many games, and a scene beside them may be another's.
+    shared = GAMES.resolve(name) in GAMES.classes and len(subclasses(module, Described)) > 1
+    if issubclass(kind, World) and (shared or not candidates(module, Scene)):  # type: ignore[type-abstract]
         return PlainScene
-    return _the_one(module, Scene, "Scene")  # type: ignore[type-abstract]
+    return the_one(module, Scene, "Scene")  # type: ignore[type-abstract]
 
 
 def trainer(name: str) -> type[Trainer]:
-    return _the_one(TRAINERS.module(name), Trainer, "Trainer")  # type: ignore[type-abstract]
+    return cast(type[Trainer], TRAINERS.kind(name))
 
 
 def playable_games() -> list[str]:
@@ -112,10 +67,41 @@ def playable_games() -> list[str]:
     return sorted(names, key=lambda name: traits_of(games[name]).menu_order)
 
 
+def add_class(kind: type) -> str:
+    """Shelve a game or trainer class, in place of any earlier one of the name that is returned."""
+    shelf = next((shelf for shelf in (GAMES, TRAINERS) if issubclass(kind, shelf.base)), None)
+    if shelf is None:
+        raise UserError(f"{kind.__name__} is not a subclass of PlainGame, Game or Trainer.")
+    require_whole(kind)
+    # A later cell may have changed a method, or a function or number that the class uses.
+    fingerprint.cache_clear()
+    code = fingerprint(kind)
+    if _fingerprints.get(kind, code) != code:
+        blueprint_of.cache_clear()
+    _fingerprints[kind] = code
+    return shelf.add(kind)
+
+
+def follow_definitions() -> None:
+    """Let each class's name stand for its latest definition, as after a cell was run again."""
+    for shelf in (GAMES, TRAINERS):
+        for kind in list(shelf.classes.values()):
+            latest = getattr(sys.modules.get(kind.__module__), kind.__qualname__, None)
+            with suppress(UserError):  # It is said if that class is asked for.
+                add_class(latest if shelf.takes(latest) else kind)
+
+
+def forget_if_edited(path: Path) -> None:
+    """So that the next `load_file` runs the file as it is now."""
+    path = path.expanduser().resolve()
+    if path in _files and path.is_file() and path.read_bytes() != getattr(_files[path], SOURCE):
+        del _files[path]
+
+
 def load_file(path: Path) -> str:
     """Run a user's file and shelve its game or trainer, under the name that is returned."""
     name, module = _load(path)
-    if not any(_subclasses(module, shelf.base) for shelf in (GAMES, TRAINERS)):
+    if not any(subclasses(module, shelf.base) for shelf in (GAMES, TRAINERS)):
         raise UserError(f"{path.name} holds neither a PlainGame, a Game nor a Trainer subclass.")
     return name
 
@@ -126,11 +112,11 @@ def _load(path: Path, source: bytes | None = None) -> tuple[str, ModuleType]:
     name = re.sub(r"[.:]", "_", path.stem)
     if path not in _files:
         module = _import_file(path, f"swiftroll_user_{name}", source)
-        shelves = [shelf for shelf in (GAMES, TRAINERS) if _subclasses(module, shelf.base)]
+        shelves = [shelf for shelf in (GAMES, TRAINERS) if subclasses(module, shelf.base)]
         for shelf in shelves:
             if match(name, shelf.built_in()):
                 raise UserError(f"A built-in {shelf.word} is called {name}. Rename {path.name}.")
-            if shelf is TRAINERS and match(name, ("rules", "network")):
+            if match(name, shelf.reserved):
                 raise UserError(f"A section of every config is called {name}. Rename {path.name}.")
         # It takes the place of any earlier file of its name, here and in workers.
         for earlier in [key for key, old in _files.items() if old.__name__ == module.__name__]:
@@ -139,6 +125,9 @@ def _load(path: Path, source: bytes | None = None) -> tuple[str, ModuleType]:
             shelf.added.pop(match(name, shelf.added) or name, None)
             shelf.added[name] = module
         _files[path] = module
+    for shelf in (GAMES, TRAINERS):
+        if name in shelf.added:
+            shelf.classes.pop(match(name, shelf.classes) or name, None)
     return name, _files[path]
 
 
@@ -171,14 +160,25 @@ def load_files(paths: Iterable[Path]) -> None:
         _load(path)
 
 
-def reloader() -> Callable[[], Blame]:
-    """A picklable call that gives a worker the files that this process loaded, as they were."""
-    return partial(_reload, {path: getattr(module, SOURCE) for path, module in _files.items()})
+def reloader(*own: object) -> Callable[[], Blame]:
+    """A call that gives a worker the files that this process loaded, as they were.
+
+    `own` are the user's classes or functions that the worker will run.
+    """
+    files = {path: getattr(module, SOURCE) for path, module in _files.items()}
+    shelved = [*GAMES.classes.values(), *TRAINERS.classes.values()]
+    classes = [kind for kind in shelved if kind in own]
+    # Pickled apart, since they may be built on those files.
+    return partial(_reload, files, Definition(*own).sources(), pickled(classes))
 
 
-def _reload(sources: dict[Path, bytes]) -> Blame:
-    for path, source in sources.items():
+def _reload(files: dict[Path, bytes], cells: dict[str, list[str]], classes: bytes) -> Blame:
+    for path, source in files.items():
         _load(path, source)
+    remember_sources(cells)
+    _cells.update(cells)
+    for kind in pickle.loads(classes):
+        add_class(kind)
     return blame
 
 
@@ -190,7 +190,11 @@ def blame(error: BaseException, files: Iterable[Path] = ()) -> str | None:
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if frame.filename in own:
             where = f"{Path(frame.filename).name}, line {frame.lineno}"
-            return f"{where}: {type(error).__name__}: {error}"
+        elif frame.filename in _cells:
+            where = f"{frame.name}, line {frame.lineno}, at `{frame.line}`"
+        else:
+            continue
+        return f"{where}: {type(error).__name__}: {error}"
     return None
 
 
@@ -209,36 +213,3 @@ def _import_file(path: Path, name: str, source: bytes | None) -> ModuleType:
     finally:
         del sys.path[-1 - sys.path[::-1].index(str(path.parent))]
     return module
-
-
-def _subclasses(module: ModuleType, base: type[T]) -> list[type[T]]:
-    """Those that the module, or a module inside it, defines."""
-    return [
-        value
-        for value in vars(module).values()
-        if inspect.isclass(value)
-        and issubclass(value, base)
-        and f"{value.__module__}.".startswith(f"{module.__name__}.")
-    ]
-
-
-def _candidates(module: ModuleType, base: type[T]) -> list[type[T]]:
-    # One that it only imports will do, so that a variant of a game can keep the game's scene.
-    return _subclasses(module, base) or [
-        value
-        for value in vars(module).values()
-        if inspect.isclass(value)
-        and issubclass(value, base)
-        and not value.__module__.startswith("swiftroll.engine")
-    ]
-
-
-def _the_one(module: ModuleType, base: type[T], word: str) -> type[T]:
-    found = _candidates(module, base)
-    leaves = [kind for kind in found if not any(other.__base__ is kind for other in found)]
-    where = Path(module.__file__ or module.__name__).name
-    if len(leaves) != 1:
-        raise UserError(f"{where} must hold one {word} subclass, not {len(leaves)}.")
-    if missing := sorted(getattr(leaves[0], "__abstractmethods__", ())):
-        raise UserError(f"{where}: {leaves[0].__name__} needs the methods {', '.join(missing)}.")
-    return leaves[0]

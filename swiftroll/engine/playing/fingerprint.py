@@ -3,38 +3,63 @@
 import ast
 import hashlib
 import importlib.util
+import linecache
 import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-SOURCE = "__source__"
-"""Where a module that was run from bytes keeps them, since its file may have been edited since."""
+from swiftroll.engine.playing.interactive import SOURCE as SOURCE
+from swiftroll.engine.playing.interactive import Definition, is_foreign, is_interactive
+
+_texts: dict[ModuleType, tuple[object, bytes]] = {}
+"""Each module's spec, which `importlib.reload` replaces, and its file as it was then."""
 
 
 @cache
 def fingerprint(*classes: type) -> str:
-    """Of the files that define these classes and their bases, and of what they import nearby."""
-    modules = [sys.modules.get(base.__module__) for kind in classes for base in kind.__mro__]
+    """Of the files that define these classes and their bases, and of what they import nearby.
+
+    A notebook's or script's class counts with what it uses, and without what only stands near it.
+    """
+    bases = [base for kind in classes for base in kind.__mro__]
+    modules = [sys.modules.get(base.__module__) for base in bases if not is_interactive(base)]
+    interactive = [base for base in bases if is_interactive(base)]
+    return _hash(modules, Definition(*interactive) if interactive else None)
+
+
+def fingerprint_of(thing: object) -> str:
+    """The same for any value, such as a function that makes an environment."""
+    return fingerprint(thing) if isinstance(thing, type) else _hash([], Definition(thing))
+
+
+def _hash(modules: list[ModuleType | None], definition: Definition | None) -> str:
+    used = [sys.modules.get(name) for name in definition.modules] if definition else []
+    modules = modules + [module for module in used if "site-packages" not in _file_of(module)]
     found = list(dict.fromkeys(module for module in modules if module and _is_game_code(module)))
     for module in found:  # It grows as imports are found.
         found += [other for other in dict.fromkeys(_neighbours(module)) if other not in found]
     # Windows and git rewrite line endings, which changes nothing.
-    texts = (_source(module).replace(b"\r\n", b"\n") for module in found)
+    texts = [_source(module).replace(b"\r\n", b"\n") for module in found]
+    texts += [definition.digest.encode()] if definition else []
     return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16]
 
 
+def _file_of(module: ModuleType | None) -> str:
+    return getattr(module, "__file__", None) or ""
+
+
 def _is_game_code(module: ModuleType) -> bool:
-    top, _, rest = module.__name__.partition(".")
-    ours = top == "swiftroll" and not rest.startswith("games.")
-    file = getattr(module, "__file__", None) or ""
-    return file.endswith(".py") and not ours and top not in sys.stdlib_module_names
+    return _file_of(module).endswith(".py") and not is_foreign(module.__name__)
 
 
-@cache
 def _source(module: ModuleType) -> bytes:
-    return getattr(module, SOURCE, None) or Path(str(module.__file__)).read_bytes()
+    if module not in _texts or _texts[module][0] is not module.__spec__:
+        linecache.checkcache(_file_of(module))  # The compiler reads from there.
+        text = getattr(module, SOURCE, None) or Path(_file_of(module)).read_bytes()
+        _texts[module] = module.__spec__, text
+    return _texts[module][1]
 
 
 def _neighbours(module: ModuleType) -> Iterator[ModuleType]:

@@ -18,6 +18,7 @@ from queue import SimpleQueue
 from typing import IO, Any, ParamSpec, Self, TypeVar
 
 from swiftroll.engine.playing.blas import ONE_THREAD
+from swiftroll.engine.playing.sending import ImportedModules, pickled
 from swiftroll.errors import UserError
 
 P = ParamSpec("P")
@@ -47,11 +48,12 @@ class Workers:
         It may return a function that puts an error of the user's own code into words.
         """
         self.count = count
+        # The worker must know where the modules are before it unpickles `prepare`.
+        first_job = pickle.dumps(partial(_prepare, ImportedModules(), pickled(prepare)))
         self._processes = [_launch() for _ in range(count)]
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         # A thread for each process does the waiting.
         self._threads = ThreadPoolExecutor(count)
-        first_job = pickle.dumps(partial(_prepare, prepare))
         self._started = [self._threads.submit(self._ask, first_job, one) for one in self._processes]
 
     @property
@@ -61,7 +63,7 @@ class Workers:
 
     def submit(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Its result raises UserError if the user's code failed, or the worker was lost."""
-        return self._threads.submit(self._ask, pickle.dumps(partial(job, *args, **kwargs)))
+        return self._threads.submit(self._ask, pickled(partial(job, *args, **kwargs)))
 
     def _ask(self, job: bytes, process: "subprocess.Popen[bytes] | None" = None) -> Any:
         process = process or self._idle.get()
@@ -111,9 +113,10 @@ def _launch() -> "subprocess.Popen[bytes]":
 _blame: Blame | None = None
 
 
-def _prepare(prepare: Callable[[], Blame | None]) -> None:
+def _prepare(modules: ImportedModules, prepare: bytes) -> None:
     global _blame
-    _blame = prepare()
+    sys.meta_path.append(modules)
+    _blame = pickle.loads(prepare)()
 
 
 def serve() -> None:

@@ -1,0 +1,56 @@
+"""Gets the user's code to another process, which cannot import a notebook or a script."""
+
+import io
+import pickle
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+from pydantic import BaseModel
+
+from swiftroll.engine.playing.interactive import is_interactive
+from swiftroll.errors import UserError
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, type) and issubclass(thing, BaseModel) and is_interactive(thing):
+            # To build a model later, pydantic keeps every variable of the function around it.
+            thing.model_rebuild()
+            thing.__pydantic_parent_namespace__ = None
+        return super().reducer_override(thing)
+
+
+def pickled(thing: object) -> bytes:
+    """With the code of any class or function in it that cannot be imported."""
+    content = io.BytesIO()
+    try:
+        _Pickler(content).dump(thing)
+    except (TypeError, pickle.PicklingError) as error:
+        raise UserError(
+            f"Your code uses something that cannot be sent to a worker process: {error}. "
+            "Use one worker."
+        ) from error
+    return content.getvalue()
+
+
+class ImportedModules:
+    """An import finder for the modules that this process has, each from where it has it.
+
+    A notebook imports from the current folder. A worker may take those modules, and no others.
+    """
+
+    def __init__(self) -> None:
+        self._folders = {}
+        for name, module in list(sys.modules.items()):
+            spec = getattr(module, "__spec__", None) if "." not in name else None
+            if isinstance(spec, ModuleSpec) and spec.name == name:
+                places = [*(spec.submodule_search_locations or ()), spec.origin]
+                if places[0] and Path(places[0]).is_absolute():
+                    self._folders[name] = str(Path(places[0]).parent)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        folder = self._folders.get(name)
+        return PathFinder.find_spec(name, [folder]) if folder else None
