@@ -184,6 +184,40 @@ def test_a_plain_game_of_ones_own_is_compiled_in_a_vector():
     assert gymnasium.make_vec(env_id, 2).setup.is_compiled
 
 
+@pytest.mark.filterwarnings("ignore:.*value is -?infinity", "ignore:.*Overriding environment")
+def test_a_game_class_can_be_registered_again_and_goes_along_to_other_processes():
+    from swiftroll import gym
+
+    def count_by(stride):
+        class CountUp(swiftroll.PlainGame):
+            actions = ("wait", "count")
+            inputs = (swiftroll.Input("total"),)
+
+            def start(self):
+                self.total = 0
+
+            def observe(self):
+                return (self.total,)
+
+            def step(self, action):
+                self.total += stride * action
+
+        return gym.register(CountUp)
+
+    assert count_by(1) == count_by(3) == "swiftroll/CountUp-v0"
+    check_env(gymnasium.make("swiftroll/CountUp-v0").unwrapped)
+    for options in ({}, {"vectorization_mode": "async", "vector_kwargs": {"context": "spawn"}}):
+        envs = gymnasium.make_vec("swiftroll/CountUp-v0", 1, **options)
+        envs.reset()
+        assert envs.step([1])[0].tolist() == [[3]]
+        envs.close()
+    dino = registry.game("dino")
+    assert gym.register(dino) == "swiftroll/Dino-v0"
+    assert gym.register(type("Dino", (dino,), {"__module__": __name__})) == "swiftroll/OwnDino-v0"
+    with pytest.raises(UserError, match="not a subclass of PlainGame"):
+        gym.register(dict)
+
+
 def test_a_broken_plugin_leaves_the_other_games_registered(monkeypatch):
     from swiftroll import gym
 

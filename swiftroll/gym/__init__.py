@@ -12,6 +12,7 @@ import gymnasium
 from swiftroll import registry
 from swiftroll.engine.game import traits_of
 from swiftroll.errors import UserError
+from swiftroll.gym.options import name_of
 from swiftroll.gym.plays import takes_turns
 from swiftroll.gym.single import GameEnv
 from swiftroll.gym.vector import GameVectorEnv
@@ -19,17 +20,21 @@ from swiftroll.gym.vector import GameVectorEnv
 __all__ = ["GameEnv", "GameVectorEnv", "register"]
 
 
-def register(game: str | Path) -> str:
-    """Register a game by its name or its .py file. Returns the id to give `gymnasium.make`."""
-    file = Path(game).expanduser().resolve() if str(game).endswith(".py") else None
-    name = registry.load_file(file) if file else registry.GAMES.resolve(str(game))
+def register(game: str | Path | type) -> str:
+    """Register a game by its name, .py file or class. Returns the id to give `gymnasium.make`."""
+    if not isinstance(game, type):
+        game = str(Path(game).expanduser().resolve() if str(game).endswith(".py") else game)
+    name = name_of(game)
     kind = registry.game(name)
     if traits_of(kind).argument:
         raise UserError(f"{name} is a whole family of games, so it cannot be one environment.")
-    words = re.findall(r"[^\W_]+", name if file else kind.title or name)
+    by_name = name in registry.GAMES.built_in() or (
+        isinstance(game, str) and not game.endswith(".py")
+    )
+    words = re.findall(r"[^\W_]+", kind.title or name if by_name else name)
     env_id = f"swiftroll/{''.join(word[0].upper() + word[1:] for word in words)}-v0"
-    # The file goes along for environments that are made in other processes.
-    kwargs = {"game": str(file or name)}
+    # The file or class goes along for environments that are made in other processes.
+    kwargs = {"game": name if by_name else game}
     if env_id not in gymnasium.registry or gymnasium.spec(env_id).kwargs != kwargs:
         # With no vector form of its own, `make_vec` steps separate environments.
         vector = None if takes_turns(kind, kind.Rules()) else f"{__name__}:GameVectorEnv"

@@ -8,15 +8,29 @@ import numpy as np
 
 from swiftroll import registry
 from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.engine.game import Described
 from swiftroll.engine.playing.courses import PUBLIC_COURSES
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.errors import UserError
 
 Info = dict[str, Any]
 
 
-def setup_of(game: str, rules: Mapping[str, object] | None, max_frames: int | None) -> GameSetup:
+def name_of(game: str | type) -> str:
+    """The registry's name for a game that is given by its name, its .py file or its class."""
+    if not isinstance(game, type):
+        is_file = game.endswith(".py")
+        return registry.load_file(Path(game)) if is_file else registry.GAMES.resolve(game)
+    if not issubclass(game, Described):
+        raise UserError(f"{game.__name__} is not a subclass of PlainGame, TeamGame or Game.")
+    return registry.add_class(game)
+
+
+def setup_of(
+    game: str | type, rules: Mapping[str, object] | None, max_frames: int | None
+) -> GameSetup:
     values: dict[str, object] = {f"rules.{key}": value for key, value in (rules or {}).items()}
-    values["game"] = registry.load_file(Path(game)) if game.endswith(".py") else game
+    values["game"] = name_of(game)
     if max_frames is not None:
         values["max_frames"] = max_frames
     return resolve(entries_of(values, "gymnasium.make")).setup

@@ -22,7 +22,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
 
     def __init__(
         self,
-        game: str,
+        game: str | type,
         render_mode: str | None = None,
         rules: Mapping[str, object] | None = None,
         max_frames: int | None = None,

@@ -43,7 +43,7 @@ class GameVectorEnv(VectorEnv[Floats, Any, Any]):
 
     def __init__(
         self,
-        game: str,
+        game: str | type,
         num_envs: int,
         render_mode: str | None = None,
         rules: Mapping[str, object] | None = None,
