@@ -1,11 +1,14 @@
 """`swiftroll check`: each usual mistake is named, with the line that holds it."""
 
+import inspect
 from pathlib import Path
 
 import pytest
 from own_files import DATA, checked, forget_own_files  # noqa: F401 (a fixture)
+from sample_games import Dock
 from support import GAMES, TRAINERS
 
+from swiftroll import registry
 from swiftroll.engine.plain.compiled import CompiledWorlds
 from swiftroll.lab import template
 
@@ -135,6 +138,33 @@ def test_a_mistake_in_a_team_game(right, wrong, words, on_line):
 )
 def test_a_mistake_in_an_array_game(right, wrong, words, on_line):
     assert_found(ARRAYS, right, wrong, words, on_line)
+
+
+STEERED = (
+    "from swiftroll import Axis, Input, PlainGame\n"
+    + inspect.getsource(Dock)
+    .replace(', Choice("horn", ("quiet", "sound"))', "")
+    .replace(", horn =", " =")
+    .replace("horn == ", "")
+    + "\n    def action(self, controls):\n        return 0, 1\n"
+    + "\n    def fitness(self):\n        return self.gap\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "words", "on_line"),
+    [
+        ('"throttle", 0, 2', '"throttle", 2, 0', "finite and rise", "actions ="),
+        ("return 0, 1", "return 0, 3", "a number for each of steer (-1 to 1)", "def action"),
+        ("return self.gap\n", "return None\n", "the fitness must be a number", "def fitness"),
+    ],
+)
+def test_a_mistake_in_a_steered_game(right, wrong, words, on_line):
+    source = STEERED + "\n    defaults = {'compile': False, 'population': 12}\n"
+    write(source)
+    assert not checked("mine.py").findings
+    registry._files.clear()
+    assert_found(source, right, wrong, words, on_line)
 
 
 def test_it_names_the_line_that_prevents_compiling(cli):

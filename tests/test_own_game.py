@@ -74,10 +74,10 @@ def test_the_tutorials_game_is_learned_by_the_tutorials_trainer():
 
 def test_every_file_of_the_tutorials_passes_its_checks():
     names = tutorial_files()
-    assert names == ["catch.py", "herd.py", "climber.py", "catch_arrays.py"]
+    assert names == ["catch.py", "lander.py", "herd.py", "climber.py", "catch_arrays.py"]
     reports = [checked(name) for name in names]
-    assert [report.findings for report in reports] == [[]] * 4
-    assert [report.how_it_runs for report in reports[:2]] == ["The game is compiled."] * 2
+    assert [report.findings for report in reports] == [[]] * 5
+    assert [report.how_it_runs for report in reports[:3]] == ["The game is compiled."] * 3
 
 
 def test_the_files_that_the_first_release_taught_keep_working():

@@ -103,6 +103,17 @@ class ActionSpace:
         ]
         return self.from_columns(np.array(columns, float))
 
+    def nearest(self, action: Any) -> Actions:
+        """What a person's keys have asked for, with each part brought within its range."""
+        try:
+            values = np.array(action, float).reshape(len(self.parts))
+        except (TypeError, ValueError):
+            values = np.array([math.nan])
+        if np.isnan(values).any():
+            wanted = f"{len(self.parts)} numbers" if self.has_parts else "an action's number"
+            raise GameError(f"action must return {wanted}, not {action!r:.40}.")
+        return self.from_columns(values.clip(*np.array([(p.low, p.high) for p in self.parts]).T))
+
     def holds(self, action: object) -> bool:
         """Whether this is one player's action."""
         values = np.array(action, object)

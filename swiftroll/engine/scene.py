@@ -3,16 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from swiftroll.engine.actions import ActionSpace
 from swiftroll.engine.arrays import Bools, Ints
 from swiftroll.engine.game import Command, Game
+from swiftroll.engine.steering import Controls as Controls
+from swiftroll.engine.steering import Point as Point
+from swiftroll.engine.steering import steer, steering_hint
 
 Colour = tuple[int, int, int]
-Point = tuple[float, float]
 Cue = Literal["jump", "land", "point", "shot", "hit", "miss", "out", "won", "lost"]
 MAX_CROWD = 500
 """More players than this only paint over each other."""
@@ -60,20 +63,6 @@ class View:
         return cls(
             course, everyone, np.tile(np.array(colour, np.uint8), (game.players, 1)), everyone, 0
         )
-
-
-@dataclass(frozen=True)
-class Controls:
-    """What a person is doing. Keys are `left`, `right`, `up`, `down` and `space`."""
-
-    held: frozenset[str] = frozenset()
-    pressed: frozenset[str] = frozenset()
-    """Keys that went down since the last frame."""
-    pointer: Point | None = None
-    """The mouse in the scene's coordinates, while it is over the stage."""
-    pointer_moved: bool = False
-    pointer_held: bool = False
-    clicked: bool = False
 
 
 class Curve(NamedTuple):
@@ -175,16 +164,21 @@ class Scene(ABC, Generic[G]):
     """How a person plays, in a few words."""
     opponent: ClassVar[bool] = False
     """A person plays against the learners, through `commands`, and not as one of them."""
+    _parts: ActionSpace | None = None
 
     def __init__(self, game: G) -> None:
         self.rules = game.rules
+        if (space := ActionSpace.of(game.actions)).has_parts:
+            self._parts = space
+            if type(self).action is Scene.action:
+                self.hint = self.hint or steering_hint(space)
 
     @abstractmethod
     def draw(self, canvas: Canvas, game: G, view: View) -> None: ...
 
-    def action(self, controls: Controls) -> int:
-        """The action of a person who plays as one of the players."""
-        return 0
+    def action(self, controls: Controls) -> Any:
+        """The action of a person who plays as one of the players: an index, or each part."""
+        return steer(self._parts, controls, self.size) if self._parts else 0
 
     def commands(
         self, game: G, view: View, controls: Controls, manual: bool | None
@@ -219,12 +213,12 @@ class InputsScene(Scene[Game]):
     """For a game with no picture: a bar for each input of the followed player."""
 
     size = (600, 400)
-    hint = "Left is the first action and right the last. No key is the middle one"
     MAX_BARS = 12
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._actions = len(game.actions)
+        self._space = ActionSpace.of(game.actions)
+        self.hint = self.hint or steering_hint(self._space)
 
     def draw(self, canvas: Canvas, game: Game, view: View) -> None:
         observations = np.zeros((len(game.inputs), game.players, len(game.seeds)), np.float32)
@@ -245,7 +239,6 @@ class InputsScene(Scene[Game]):
             canvas.rect(235 * scale, y - 7 * scale, 332 * scale, 14 * scale, BLUE, alpha=0.12)
             canvas.rect(235 * scale, y - 7 * scale, (2 + 330 * share) * scale, 14 * scale, BLUE)
 
-    def action(self, controls: Controls) -> int:
-        if "left" in controls.held:
-            return 0
-        return self._actions - 1 if "right" in controls.held else (self._actions - 1) // 2
+    def action(self, controls: Controls) -> Any:
+        values = steer(self._space, controls, self.size)
+        return values if self._space.has_parts else int(values[0])

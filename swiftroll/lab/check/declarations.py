@@ -5,21 +5,24 @@ from collections.abc import Sized
 from typing import Any
 
 from swiftroll import registry
+from swiftroll.engine.actions import ActionSpace
 from swiftroll.engine.game import Described, Game, Input, team_size_of
 from swiftroll.engine.plain.game import PlainGame, TeamGame, World
+from swiftroll.errors import GameError
 
 from .findings import Finding, Findings
 
 PLAIN_METHODS = {"start": [], "draw": ["canvas"], "action": ["controls"], "ceiling": ["max_frames"]}
 METHODS: dict[type, dict[str, list[str]]] = {
-    Game: {"observe": ["observations"], "step": ["actions"], "score": []},
+    Game: {"observe": ["observations"], "step": ["actions"], "score": [], "fitness": []},
     PlainGame: PLAIN_METHODS
-    | {"observe": [], "step": ["action"], "score": [], "draw_player": ["canvas"]},
+    | {"observe": [], "step": ["action"], "score": [], "fitness": [], "draw_player": ["canvas"]},
     TeamGame: PLAIN_METHODS
     | {
         "observe": ["player"],
         "step": ["actions"],
         "score": ["player"],
+        "fitness": ["player"],
         "draw_player": ["canvas", "player"],
     },
 }
@@ -38,9 +41,19 @@ def check_declarations(name: str) -> list[str]:
         inputs, actions = getattr(game, "inputs", ()), getattr(game, "actions", ())
         if not inputs or not all(isinstance(sense, Input) for sense in inputs):
             raise Finding(kind, "inputs", 'inputs must be a sequence such as (Input("height"),).')
-        if isinstance(actions, str) or not isinstance(actions, Sized) or len(actions) < 2:
-            raise Finding(kind, "actions", "actions must be a sequence of at least two names.")
+        _check_actions(kind, actions)
     return findings.found
+
+
+def _check_actions(kind: type, actions: Any) -> None:
+    listed = isinstance(actions, Sized) and not isinstance(actions, str)
+    try:
+        if listed and (ActionSpace.of(actions).has_parts or len(actions) >= 2):
+            return
+    except GameError as error:
+        raise Finding(kind, "actions", str(error)) from None
+    message = 'actions must be a sequence of at least two names, or of parts such as Axis("steer").'
+    raise Finding(kind, "actions", message)
 
 
 def _unfinished(name: str) -> list[str]:

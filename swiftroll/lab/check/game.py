@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from swiftroll import registry
+from swiftroll.engine.actions import Actions, Choice
 from swiftroll.engine.arrays import Bools, Ints
 from swiftroll.engine.game import Game, Input
 from swiftroll.engine.plain.scene import PlainScene
@@ -75,14 +76,18 @@ class GameChecks(ABC):
     @abstractmethod
     def compare_ways_of_playing(self) -> None: ...
 
-    def _random_actions(self) -> Ints:
+    def _random_actions(self) -> Actions:
         """Each play has its own taste in actions, so that some get further than others."""
-        rng, count = np.random.default_rng(0), len(self.setup.sample.actions)
-        shape = (self.worlds * self.team, len(SEEDS))
-        tastes = rng.dirichlet(np.full(count, 0.6), shape).cumsum(axis=2)[..., :-1]
-        draws = rng.random((min(FRAMES, self.setup.max_frames), *shape, 1))
-        actions: Ints = (draws > tastes).sum(axis=3)
-        return actions
+        rng, space, columns = np.random.default_rng(0), self.setup.action_space, []
+        shape, frames = (self.worlds * self.team, len(SEEDS)), min(FRAMES, self.setup.max_frames)
+        for part in space.parts:
+            if isinstance(part, Choice):
+                tastes = rng.dirichlet(np.full(len(part.options), 0.6), shape).cumsum(axis=2)
+                columns.append((rng.random((frames, *shape, 1)) > tastes[..., :-1]).sum(axis=3))
+            else:
+                shares = rng.normal(rng.random(shape), 0.4, (frames, *shape)).clip(0, 1)
+                columns.append(np.interp(shares, (0, 1), (part.low, part.high)))
+        return np.stack(columns, axis=1).astype(float) if space.has_parts else columns[0]
 
     def rows_of(self, worlds: range) -> Ints:
         return np.array([world * self.team + at for world in worlds for at in range(self.team)])
@@ -118,14 +123,14 @@ class GameChecks(ABC):
     def difference_with_fewer_players(self) -> str | None:
         for worlds in (range(self.worlds - 1, 0, -2), range(1, 2)):
             rows = self.rows_of(worlds)
-            part = play(self.setup, SEEDS, self.actions[:, rows])
+            part = play(self.setup, SEEDS, self.actions[..., rows, :])
             if difference := self.whole.first_difference(part, rows):
                 return difference
         return None
 
     def difference_with_fewer_courses(self) -> str | None:
         for chosen in (np.array([3, 1]), np.array([2])):
-            part = play(self.setup, [SEEDS[i] for i in chosen], self.actions[:, :, chosen])
+            part = play(self.setup, [SEEDS[i] for i in chosen], self.actions[..., chosen])
             if difference := self.whole.first_difference(part, courses=chosen):
                 return difference
         return None
@@ -153,14 +158,14 @@ class GameChecks(ABC):
         for hook in (scene.cues, scene.tiles, scene.plot, scene.verdict):
             hook(game, view)
 
-    def action_for(self, scene: Scene[Any], controls: Controls) -> object:
-        return scene.action(controls)
-
     def _check_keys(self, painter: type, scene: Scene[Any]) -> None:
-        count = len(self.setup.sample.actions)
+        space = self.setup.action_space
+        wanted = f"a number from 0 to {len(space.names) - 1}"
+        if space.has_parts:
+            wanted = f"a sequence with a number for each of {', '.join(space.names):.200}"
         for controls in CONTROLS:
-            if (action := self.action_for(scene, controls)) not in range(count):
-                message = f"action must return a number from 0 to {count - 1}, not {action!r:.40}."
+            if not space.holds(action := scene.action(controls)):
+                message = f"action must return {wanted}, not {action!r:.40}."
                 raise Finding(painter, "action", message)
 
     def training(self) -> Champion | None:

@@ -13,7 +13,7 @@ from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.game import PlainGame
 from swiftroll.engine.plain.scene import PlainScene
 from swiftroll.engine.runs.champion import Champion
-from swiftroll.engine.scene import Controls, Scene, View
+from swiftroll.engine.scene import Scene, View
 
 from .findings import Finding
 from .game import FRAMES, SEEDS, GameChecks
@@ -104,14 +104,6 @@ class PlainChecks(GameChecks):
                 raise Finding(painter, "draw", message, r"\.(random|uniform|randint|choice)\(")
             message = f"drawing changes the game's {name}. Change it in step."
             raise Finding(painter, "draw", message, rf"\.{name}\s*[-+*/]?=[^=]")
-
-    def action_for(self, scene: Scene[Any], controls: Controls) -> object:
-        # The scene would turn 0.5 or "1" into a whole number.
-        game = self.setup.sample
-        assert isinstance(game, PlainBatch)
-        if isinstance(scene, PlainScene) and hasattr(self.kind, "action"):
-            return self.kind.action(game.blueprint.sample, controls)
-        return super().action_for(scene, controls)
 
 
 def _is_ours(cls: type) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from swiftroll.engine.game import has_fitness
 from swiftroll.engine.plain.game import TeamGame
 
 from .findings import Finding
@@ -24,9 +25,11 @@ class Returns:
         methods = {
             "observe": lambda world, *player: self._observe(world, *player),
             "step": lambda world, action: step(world, action),
-            "score": lambda world, *player: self._score(world, *player),
+            "score": lambda world, *player: self._number("score", world, *player),
             "__module__": kind.__module__,
         }
+        if has_fitness(kind):
+            methods["fitness"] = lambda world, *player: self._number("fitness", world, *player)
         return type(kind.__name__, (kind,), methods)
 
     def _observe(self, world: Any, *player: int) -> Any:
@@ -42,7 +45,7 @@ class Returns:
                 raise Finding(self.kind, "observe", message, returning(self.kind, "observe", index))
         return seen
 
-    def _step(self, world: Any, action: int) -> Any:
+    def _step(self, world: Any, action: Any) -> Any:
         reward = self.kind.step(world, action)
         if reward is not None:
             self.only_none = False
@@ -51,7 +54,7 @@ class Returns:
                 raise Finding(self.kind, "step", message, returning(self.kind, "step"))
         return reward
 
-    def _team_step(self, world: Any, actions: list[int]) -> None:
+    def _team_step(self, world: Any, actions: list[Any]) -> None:
         if self.kind.step(world, actions) is not None:
             message = "a team's step returns nothing. Put each reward in self.rewards[player]."
             raise Finding(self.kind, "step", message, returning(self.kind, "step"))
@@ -64,11 +67,11 @@ class Returns:
             if problem := _problem(reward, world):
                 raise Finding(self.kind, "step", f"a reward {problem}", r"self\.rewards\b")
 
-    def _score(self, world: Any, *player: int) -> Any:
-        score = self.kind.score(world, *player)
-        if problem := _problem(score, world):
-            raise Finding(self.kind, "score", f"the score {problem}")
-        return score
+    def _number(self, method: str, world: Any, *player: int) -> Any:
+        number = getattr(self.kind, method)(world, *player)
+        if problem := _problem(number, world):
+            raise Finding(self.kind, method, f"the {method} {problem}")
+        return number
 
 
 def _problem(value: Any, world: Any) -> str | None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 
+from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Bools, Floats, Ints
-from swiftroll.engine.game import Game, Outcome
+from swiftroll.engine.game import Game, Outcome, has_fitness
 from swiftroll.engine.playing.setup import GameSetup
 
 from .findings import Finding
@@ -42,20 +44,20 @@ class Trace:
 
 
 def play(
-    setup: GameSetup, seeds: Sequence[int], actions: Ints, meddle: Meddle | None = None
+    setup: GameSetup, seeds: Sequence[int], actions: Actions, meddle: Meddle | None = None
 ) -> Trace:
-    """`actions` is (frames, players, courses). `meddle` may drop players from the front."""
-    game = setup.start(actions.shape[1], seeds)
+    """`actions` has one frame's after another. `meddle` may drop players from the front."""
+    game = setup.start(actions.shape[-2], seeds)
     names = [f"the input {sense.name!r}" for sense in game.inputs]
     names += ["the reward", "the score", "who is out"]
-    alive = np.ones(actions.shape[1:], bool)
+    alive = np.ones(actions.shape[-2:], bool)
     frames = []
     for chosen in actions:
         game = meddle(game, alive[-game.players :]) if meddle else game
         rows = slice(-game.players, None)
         values = np.full((len(names), *alive.shape), np.nan)
         values[:-3, rows] = _observe(setup.kind, game, alive[rows])
-        values[-3:, rows] = _step(setup.kind, game, chosen[rows].copy(), alive[rows])
+        values[-3:, rows] = _step(setup.kind, game, chosen[..., rows, :].copy(), alive[rows])
         frames.append(np.where(alive, values, np.nan))
         alive &= values[-1] == 0
         if not alive.any():
@@ -77,7 +79,7 @@ def _observe(kind: type, game: Game, alive: Bools) -> Floats:
     return observations
 
 
-def _step(kind: type, game: Game, actions: Ints, alive: Bools) -> Floats:
+def _step(kind: type, game: Game, actions: Actions, alive: Bools) -> Floats:
     """The reward, the score and who is out, as (3, players, courses)."""
     shape = alive.shape
     outcome = game.advance(actions)
@@ -90,9 +92,10 @@ def _step(kind: type, game: Game, actions: Ints, alive: Bools) -> Floats:
             message = f"Outcome.{name} must be bool of shape (players, courses), here {shape}, "
             raise Finding(kind, "step", f"{message}not {_describe(flags)}.", r"Outcome\(")
     results = np.empty((3, *shape))
-    for index, (part, name, value) in enumerate(
-        [("step", "Outcome.reward", outcome.reward), ("score", "the score", game.score())]
-    ):
+    numbers = [("step", "Outcome.reward", outcome.reward), ("score", "the score", game.score())]
+    if has_fitness(type(game)):
+        numbers.append(("fitness", "the fitness", cast(Any, type(game)).fitness(game)))
+    for index, (part, name, value) in enumerate(numbers):
         array = isinstance(value, np.ndarray) and value.shape == shape
         if not array and not isinstance(value, int | float | np.number):
             message = f"{name} must be a number, or of shape (players, courses), here {shape}, "

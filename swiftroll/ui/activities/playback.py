@@ -97,11 +97,16 @@ class Playback:
         seeds = [episode.seeds[self.course]]
         turn = cast(Turn, SimpleNamespace(frame=episode.frame, seeds=seeds, deciding=None))
 
-        def choose() -> int:
-            alone = frozen(policy).select(np.array([row]))
-            return int(alone.act(observation[:, None, None], turn)[0, 0])
+        memory, space = episode.memory[:, row, self.course], episode.setup.action_space
 
-        return BrainView(observation, partial(explanation, policy, row, observation), choose)
+        def choose() -> list[float]:
+            alone = frozen(policy).select(np.array([row]))
+            own = memory[: alone.memory_size, None, None]
+            action = alone.decide(observation[:, None, None], own, turn)[0]
+            return list(space.to_columns(action)[:, 0, 0])
+
+        explain = partial(explanation, policy, row, observation, memory=memory)
+        return BrainView(observation, explain, choose, space, remembers=bool(len(memory)))
 
     def crowd(self, pointer: Point | None = None) -> View:
         """Who is where in the visible game, as a scene wants it."""

@@ -93,7 +93,8 @@ class Playing(Activity):
         actions = playback.episode.choose()
         if playback.human is not None:
             row = playback.episode.row_of(playback.human)
-            actions[row, playback.course] = self.scene.action(self.context.player_input.take())
+            wanted = self.scene.action(self.context.player_input.take())
+            actions[..., row, playback.course] = playback.episode.setup.action_space.nearest(wanted)
         playback.episode.step(actions)
 
     def wrap_up(self) -> bool:

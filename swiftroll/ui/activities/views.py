@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from swiftroll.config.source import Source
+from swiftroll.engine.actions import ActionSpace
 from swiftroll.engine.arrays import Floats, Ints
 from swiftroll.engine.game import Game
 from swiftroll.engine.heredity import Family
@@ -36,8 +37,10 @@ class BrainView:
     """(inputs,)"""
     explain: Callable[[int | None], Diagram | Heatmap | None]
     """Its network, or its table along the given input."""
-    choose: Callable[[], int]
-    """The action that it takes when it does not explore."""
+    choose: Callable[[], list[float]]
+    """Each part of the action that it takes when it does not explore."""
+    actions: ActionSpace
+    remembers: bool
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,36 @@
 """The followed player's observations, its network or table, and the action that comes of them."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
 from swiftroll.engine.policy import Diagram, Heatmap
-from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE, YELLOW
+from swiftroll.engine.scene import INK, MUTED, ORANGE, PURPLE, YELLOW
 from swiftroll.ui.activities.views import BrainView, StageView, WindowView
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Panel
+from swiftroll.ui.panels.decision import draw_decision, rows_of, short_number, width_for
 from swiftroll.ui.panels.heatmap import draw_heatmap
 from swiftroll.ui.panels.wiring import Wiring
 from swiftroll.ui.workbench import Workbench
 
 FOOTER = 20
+LOOPS = "loops are its memory"
 VALUE_WIDTH = 42
+LEAST_PITCH = 12.5
+
+
+def _telling_inputs(observation: Floats, one_hot: Sequence[range]) -> list[int]:
+    """Of a run of one-hot inputs, only the one that is on."""
+    off = {at for run in one_hot for at in run} - {
+        run[int(observation[run.start : run.stop].argmax())] for run in one_hot
+    }
+    return [index for index in range(len(observation)) if index not in off]
 
 
 class Brain(Panel):
@@ -60,17 +72,21 @@ class Brain(Panel):
         box = box.inset(0, 0, 0, FOOTER)
         names = [one.name for one in stage.game.inputs]
         along = self._along if self._along is not None and self._along < len(names) else None
-        margin = min(max(gui.width_of(name, SMALL) for name in names), box.width / 4) + VALUE_WIDTH
+        longest = sorted(names, key=len)[-8:]
+        margin = min(max(gui.width_of(one, SMALL) for one in longest), box.width / 4) + VALUE_WIDTH
         labels, rest = box._replace(width=margin), box.inset(margin + 4, 0, 0, 0)
         reasons = brain.explain(along)
-        pitch = min(box.height / len(names), 22 if isinstance(reasons, Heatmap) else 46)
+        listed = list(range(len(names)))
+        if isinstance(reasons, Heatmap) or box.height < LEAST_PITCH * len(names):
+            listed = _telling_inputs(brain.observation, stage.game.one_hot)
+        pitch = min(box.height / len(listed), 22 if isinstance(reasons, Heatmap) else 46)
         blinded = view.blinding.inputs if view.blinding else frozenset()
-        self._inputs(gui, labels, names, brain.observation, pitch, blinded)
+        self._inputs(gui, labels, names, listed, brain.observation, pitch, blinded)
         if isinstance(reasons, Diagram):
             self._network(gui, rest, reasons, stage, brain)
         elif isinstance(reasons, Heatmap):
             rest = rest.inset(12, 0, 0, 0)
-            draw_heatmap(gui, rest, reasons, reasons.actions, names)
+            draw_heatmap(gui, rest, reasons, names)
             tip = (
                 "What each action is expected to earn, with the other inputs as they are now. "
                 "Click to look along another input (H)."
@@ -95,12 +111,13 @@ class Brain(Panel):
         gui: Gui,
         box: Box,
         names: list[str],
+        listed: list[int],
         observation: Floats,
         pitch: float,
         blinded: frozenset[int],
     ) -> None:
-        for index in range(0, len(names), math.ceil(12.5 / pitch)):
-            y = box.centre[1] + (index - (len(names) - 1) / 2) * pitch
+        for place, index in list(enumerate(listed))[:: math.ceil(LEAST_PITCH / pitch)]:
+            y = box.centre[1] + (place - (len(listed) - 1) / 2) * pitch
             line = Box(box.x - 4, y - min(pitch, 22) / 2, box.width + 6, min(pitch, 22))
             blind = index in blinded
             if gui.over(line):
@@ -108,8 +125,7 @@ class Brain(Panel):
             gui.fitted(
                 names[index], box.x, y, box.width - VALUE_WIDTH + 1, ORANGE if blind else MUTED
             )
-            value = float(observation[index])
-            text = f"{value:+.2f}" if abs(value) < 9.99 else f"{max(-9999, min(value, 9999)):+.0f}"
+            text = short_number(float(observation[index]))
             gui.text(text, box.right, y, SMALL, INK, align="right")
             if blind:
                 gui.rect(box.x, y, box.width, 1, ORANGE)
@@ -119,23 +135,13 @@ class Brain(Panel):
     def _network(
         self, gui: Gui, box: Box, diagram: Diagram, stage: StageView, brain: BrainView
     ) -> None:
-        actions = [str(action) for action in stage.game.actions]
-        width = min(max(gui.button_width(action) for action in actions), box.width / 3)
+        width = min(width_for(gui, brain.actions), box.width / 3)
         key = stage.identity, stage.focus, box, gui.scale
         if not self._wiring or self._wiring[0] != key:
             self._wiring = key, Wiring(diagram, box.inset(0, 0, width + 8, 0), gui)
         self._wiring[1].draw(gui, diagram.values)
-        chosen = brain.choose()
-        listed = list(range(len(actions))) if len(actions) * 20 <= box.height else [chosen]
-        pitch = min(box.height / len(listed), 34)
-        for place, action in enumerate(listed):
-            top = box.centre[1] + (place - len(listed) / 2) * pitch
-            pill, on = Box(box.right - width, top + 2, width, pitch - 4), action == chosen
-            gui.rect(*pill, BLUE if on else theme.CONTROL, radius=7)
-            label = gui.shorten(actions[action], TEXT, width - 6, on)
-            gui.text(
-                label, *pill.centre, TEXT, theme.DARK if on else theme.SOFT, align="center", bold=on
-            )
+        rows = rows_of(brain.actions, brain.choose(), box.height)
+        draw_decision(gui, box.inset(box.width - width, 0, 0, 0), rows)
 
     def _footer(self, gui: Gui, box: Box, view: WindowView) -> None:
         stage, test = view.stage, view.blinding
@@ -152,10 +158,13 @@ class Brain(Panel):
             gui.fitted(text, box.x, y, box.width, YELLOW)
             box = box.inset(gui.width_of(text, SMALL) + 10, 0, 0, 0)
         elif not scrubbing:
-            hints = (
+            hints = [
                 "Click an input to blind it. Pause to scrub back.",
                 "Click an input to blind it.",
-            )
+            ]
+            if stage.brain and stage.brain.remembers:
+                gui.text(LOOPS, box.right, y, SMALL, PURPLE, align="right")
+                box = box.inset(0, 0, gui.width_of(LOOPS, SMALL) + 10, 0)
             gui.fitted(gui.first_that_fits(box.width, *hints), box.x, y, box.width)
         if scrubbing and stage.rewindable and box.width > 100:
             first, last = stage.rewindable

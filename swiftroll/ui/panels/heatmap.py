@@ -13,13 +13,14 @@ from swiftroll.ui.drawing.layout import Box
 
 AXIS, HEADING = 30, 17
 LEAST_ROW, MOST_ROW = 17, 56
+MOST_BINS = 64
 
 
-def draw_heatmap(
-    gui: Gui, box: Box, heatmap: Heatmap, actions: Sequence[str], inputs: Sequence[str]
-) -> None:
+def draw_heatmap(gui: Gui, box: Box, heatmap: Heatmap, inputs: Sequence[str]) -> None:
     """Both slices of a table that has only two, if there is room."""
-    margin = min(max(gui.width_of(action, SMALL) for action in actions), box.width / 4) + 8
+    heatmap = _cropped(heatmap, max(4, int((box.height - AXIS) // 14)), int(box.width // 44))
+    actions = heatmap.actions
+    margin = min(max(gui.width_of(action, SMALL) for action in actions), box.width * 0.4) + 8
     room = box.inset(0, 0, 0, AXIS)
     if (twin := heatmap.twin) and room.height >= 2 * (HEADING + LEAST_ROW * len(actions)):
         for place, half in enumerate(room.rows(1, 1, gap=0)):
@@ -35,6 +36,23 @@ def draw_heatmap(
         room = room.inset(0, spare, 0, spare)
         _cells(gui, room, margin, heatmap, actions, now=True)
     _axis(gui, room.inset(margin, 0, 0, 0), heatmap, inputs[heatmap.input])
+
+
+def _cropped(heatmap: Heatmap, rows: int, columns: int) -> Heatmap:
+    """Of too large a slice, the best actions, and the page of bins that the player is on."""
+    values, count = heatmap.values, len(heatmap.centres)
+    if len(values) <= rows and count <= MOST_BINS:
+        return heatmap
+    best = np.sort(np.argsort(-values[:, heatmap.current], kind="stable")[:rows])
+    size = count if count <= MOST_BINS else max(columns - 2, 2)
+    first = min(heatmap.current // size * size, count - size)
+    return Heatmap(
+        values[best, first : first + size],
+        heatmap.input,
+        heatmap.centres[first : first + size],
+        heatmap.current - first,
+        [heatmap.actions[action] for action in best],
+    )
 
 
 def _cells(
@@ -79,7 +97,7 @@ def _axis(gui: Gui, grid: Box, heatmap: Heatmap, name: str) -> None:
     for column in range(stride // 2, bins, stride):
         x = min(grid.x + (column + 0.5) * width, grid.right - 8)
         colour = INK if column == heatmap.current else MUTED
-        label = f"{round(float(heatmap.centres[column]), 2):.3g}"
+        label = f"{round(float(heatmap.centres[column]), 2):.4g}"
         gui.text(label, x, y, SMALL, colour, align="center", optional=True)
     name = gui.shorten(name, SMALL, grid.width)
     gui.text(name, grid.centre[0], y + 15, SMALL, MUTED, align="center")

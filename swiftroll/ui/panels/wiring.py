@@ -1,16 +1,16 @@
-"""Draws a network: weights as colour and width, activations as fill."""
+"""Draws a network: weights as colour and width, activations as fill, and loops as arcs."""
 
 import numpy as np
 import pygame
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.policy import Diagram
-from swiftroll.engine.scene import MUTED
+from swiftroll.engine.scene import MUTED, PURPLE
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.drawing.painter import Painter
 
-MAX_EDGES = 260
+MAX_EDGES, MAX_LOOPS = 260, 16
 MAX_NODES_PER_COLUMN = 64
 
 
@@ -28,7 +28,9 @@ class Wiring:
         self.x = box.x + 9 + (box.width - 18) * columns / max(len(sizes) - 1, 1)
         self.y = box.centre[1] + (rank - (sizes[columns] - 1) / 2) * pitch
         stride = np.ceil(sizes / MAX_NODES_PER_COLUMN)[columns]
-        self._drawn = np.flatnonzero(rank % stride == 0)
+        self._sampled = rank % stride == 0
+        self._box = box
+        self._inputs = columns == 0
         self._place = gui.pixels(*box)
         self._picture = pygame.Surface(self._place.size, depth=32)
         self._picture.fill(theme.PANEL)
@@ -38,15 +40,41 @@ class Wiring:
         strength = np.abs(diagram.weights)
         strength = strength / max(strength.max(initial=0), 1e-6)
         points = np.stack([self.x, self.y], axis=1).tolist()
-        for edge in np.argsort(strength)[-MAX_EDGES:].tolist():
+        weakest_first = np.argsort(strength)
+        loops = diagram.delayed[weakest_first]
+        for edge in weakest_first[~loops][-MAX_EDGES:].tolist():
             level = float(strength[edge])
             colour = theme.signed(np.sign(diagram.weights[edge]) * (0.12 + 0.88 * level))
             start, end = points[diagram.sources[edge]], points[diagram.targets[edge]]
             painter.line(start, end, colour, 0.6 + 2.2 * level**2)
+        for edge in weakest_first[loops][-MAX_LOOPS:].tolist():
+            level = float(strength[edge] / strength[diagram.delayed].max().clip(1e-6))
+            colour = theme.mix(theme.PANEL, PURPLE, 0.35 + 0.65 * level)
+            x, y = self._arc(int(diagram.sources[edge]), int(diagram.targets[edge]))
+            painter.curve(x, y, colour, 1 + level)
+
+    def _arc(self, source: int, target: int) -> tuple[Floats, Floats]:
+        """A loop bows out to one side of the straight line, and the way back to the other."""
+        ends = self.x + 1j * self.y
+        start, end, along = ends[source], ends[target], np.linspace(0, 1, 25)
+        if source == target:
+            size = max(self.radii[source], 4)
+            side = 1j if start.imag < self._box.centre[1] else -1j  # Where there is room.
+            points = start + size * (1.2 * side - 0.4 + 0.85 * np.exp(2j * np.pi * along))
+        else:
+            bow = 1j * (end - start) * min(0.35, (14 + abs(end - start) / 6) / abs(end - start))
+            points = start + (end - start) * along + bow * np.sin(np.pi * along)
+        left, top, width, height = self._box
+        return points.real.clip(left + 1, left + width - 1), points.imag.clip(top + 1, top + height)
 
     def draw(self, gui: Painter, values: Floats) -> None:
         gui.surface.blit(self._picture, self._place)
-        nodes = (part[self._drawn].tolist() for part in (self.x, self.y, self.radii, values))
+        # Among very many inputs, the few that are on must not be skipped.
+        on = self._inputs & (values != 0)
+        drawn = (
+            self._sampled | on if np.count_nonzero(on) <= MAX_NODES_PER_COLUMN else self._sampled
+        )
+        nodes = (part[drawn].tolist() for part in (self.x, self.y, self.radii, values))
         for x, y, radius, value in zip(*nodes, strict=True):
             gui.circle(x, y, radius, theme.signed(value))
             if radius > 3:

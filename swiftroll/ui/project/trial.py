@@ -35,7 +35,7 @@ def play_briefly(config: Config) -> None:
     episode = Episode(setup, policy.select(np.zeros(players, int)), [0])
     playback = Playback(episode, np.zeros((players, 3), np.uint8), np.ones(players, bool))
     scene, deadline = new_scene(setup), monotonic() + SECONDS
-    _ = setup.ceiling, scene.action(Controls())
+    _ = setup.ceiling, setup.action_space.nearest(scene.action(Controls()))
     while True:
         last = episode.over or episode.frame >= FRAMES or monotonic() > deadline
         if last or episode.frame % DRAW_EVERY == 0:
