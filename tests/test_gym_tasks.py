@@ -16,10 +16,10 @@ from swiftroll.engine.scene import View
 from swiftroll.errors import UserError
 from swiftroll.export import python
 from swiftroll.games.gym import GymScene
-from swiftroll.games.gym.task import find
 from swiftroll.store import champions
 
 gymnasium = pytest.importorskip("gymnasium")
+known = pytest.importorskip("swiftroll.games.gym.task").known
 LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -62,7 +62,7 @@ def guess():
 
     yield register
     del gymnasium.registry["Guess-v0"]
-    find.cache_clear()
+    known.clear()
 
 
 def train(game, generations=2, **settings):
@@ -102,8 +102,7 @@ def test_cartpole_is_learned_and_its_champion_repeats(cli):
     ("task", "words"),
     [
         ("CartPol-v1", "Did you mean CartPole-v1"),
-        ("Pendulum-v1", "Only Discrete actions"),
-        ("FrozenLake-v1", "Only a flat Box"),
+        ("CarRacing-v3", r"27,648 numbers, as a Box of shape \(96, 96, 3\), .* is 4,096"),
         ("this:CartPole-v1", "may never run code"),
     ],
 )
@@ -177,7 +176,7 @@ def test_global_randomness_repeats_whoever_else_plays_and_is_left_as_it_was(gues
     np.random.seed(7), random.seed(7)
     champion = train(guess(draw=draw), 1).champion
     assert (np.random.random(), random.random()) == untouched
-    find.cache_clear()
+    known.clear()
     assert default_config("gym:Guess-v0").setup.rules == champion.setup.rules
     scores = champion.evaluate(8).tolist()
     assert len(set(scores)) > 1
@@ -187,8 +186,8 @@ def test_global_randomness_repeats_whoever_else_plays_and_is_left_as_it_was(gues
 def test_champions_and_runs_keep_their_scale_when_a_new_survey_would_differ(guess, monkeypatch):
     result = train(guess())
     scores = result.champion.evaluate(8).tolist()
-    monkeypatch.setattr("swiftroll.games.gym.task._survey", lambda name: np.full((1, 2), 90.0))
-    find.cache_clear()
+    monkeypatch.setattr("swiftroll.games.gym.survey.wander", lambda *_: (np.full((1, 2), 90.0), []))
+    known.clear()
     assert "90" in default_config("gym:Guess-v0").setup.rules.scale
     assert swiftroll.load(result.folder).evaluate(8).tolist() == scores
     resumed = swiftroll.train(result.folder, generations=3).champion

@@ -1,6 +1,6 @@
-"""Any Gymnasium task with a flat Box observation and discrete actions, as `gym:TASK`."""
+"""Any Gymnasium task, as `gym:TASK`."""
 
-from .rules import GymGame
+from .game import GymGame
 from .scene import GymScene
 
 __all__ = ["GymGame", "GymScene"]

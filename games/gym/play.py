@@ -1,56 +1,64 @@
 """One environment, held to Gymnasium's contract and given its own share of global randomness."""
 
 import inspect
-import random
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.errors import GameError
 
-
-class GlobalGenerator(NamedTuple):
-    """A source of randomness that a task may draw on in place of its own `np_random`."""
-
-    seed: Callable[[int], object]
-    get_state: Callable[[], Any]
-    set_state: Callable[[Any], object]
-    draw: Callable[[], float]
+from .luck import GlobalGenerator
+from .maker import Maker
+from .observations import Observations
 
 
-GLOBAL_GENERATORS = (
-    GlobalGenerator(random.seed, random.getstate, random.setstate, random.random),
-    GlobalGenerator(np.random.seed, np.random.get_state, np.random.set_state, np.random.random),
-)
+@dataclass
+class Recipe:
+    """How to start a play of a task."""
 
-
-@contextmanager
-def borrowed(generators: Sequence[GlobalGenerator]) -> Iterator[None]:
-    """Afterwards, the rest of the program finds them as it left them."""
-    states = [generator.get_state() for generator in generators]
-    try:
-        yield
-    finally:
-        for generator, state in zip(generators, states, strict=True):
-            generator.set_state(state)
+    name: str
+    maker: Maker
+    observations: Observations
+    generators: Sequence[GlobalGenerator] = ()
+    """The global ones that it draws on."""
+    short_seeds: bool = False
+    """It hands its seed to something that takes only 32 bits."""
+    drops_seed: bool = False
+    """Its `reset` forgets to pass the seed on to Gymnasium."""
 
 
 class Play:
-    """Use it inside `borrowed(generators)`. Plays then cannot change each other's luck."""
+    """Use it inside a `Shield`. Plays then cannot change each other's luck."""
 
-    def __init__(
-        self, make: Callable[[], Any], seed: int, generators: Sequence[GlobalGenerator] = ()
-    ) -> None:
-        for generator in generators:
+    def __init__(self, recipe: Recipe, seed: int) -> None:
+        self.recipe, self.first_seed = recipe, seed
+        self._seed_generators(seed)
+        self.env = recipe.maker.make()
+        self.first_state: bytes | None = None
+        """Kept here by the pool, which compares it with a later one."""
+        try:
+            self._begin(seed)
+        except BaseException:
+            self.env.close()
+            raise
+
+    def restart(self, seed: int) -> None:
+        self._seed_generators(seed)
+        self._begin(seed)
+
+    def _seed_generators(self, seed: int) -> None:
+        for generator in self.recipe.generators:
             generator.seed(seed % 2**32)
-        self.env = make()
-        self._name = self.env.spec.id
-        self._shape = self.env.observation_space.shape
+
+    def _begin(self, seed: int) -> None:
+        seed = seed % 2**31 if self.recipe.short_seeds and seed >= 2**32 else seed
+        if self.recipe.drops_seed:
+            self.env.unwrapped.np_random = np.random.default_rng(seed)
         self.first_observation = self.reset(seed)
-        self._luck = {generator: generator.get_state() for generator in generators}
+        self._luck = {generator: generator.get_state() for generator in self.recipe.generators}
 
     def reset(self, seed: int | None = None) -> Floats:
         try:
@@ -58,21 +66,27 @@ class Play:
         except TypeError:
             self._check_reset_arguments()
             raise
-        # The old API gave the observation alone, which may itself be a pair of numbers.
-        if not isinstance(result, tuple | list) or len(result) != 2 or np.isscalar(result[1]):
-            raise GameError(f"{self._name}: reset must return (observation, info).")
+        # The old API gave the observation alone, which may itself be a pair.
+        is_pair = isinstance(result, tuple | list) and len(result) == 2
+        if not is_pair or np.isscalar(result[1]) or isinstance(result[1], np.ndarray):
+            raise GameError(f"{self.recipe.name}: reset must return (observation, info).")
         return self._observation(result[0], "reset")
 
-    def step(self, action: int) -> tuple[Floats, float, bool, bool]:
-        """The observation, the reward, and whether it terminated or was truncated."""
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool]:
+        """The flattened observation, the reward, and whether it terminated or was truncated."""
         for generator, state in self._luck.items():
             generator.set_state(state)
-        result = self.env.step(action)
+        try:
+            result = self.env.step(action)
+        except ValueError as error:
+            if "values to unpack (expected 5" not in str(error):
+                raise
+            result = None  # A wrapper has tripped over the old API before we could see it.
         for generator in self._luck:
             self._luck[generator] = generator.get_state()
         if not isinstance(result, tuple | list) or len(result) != 5:
             raise GameError(
-                f"{self._name}: step must return five values: "
+                f"{self.recipe.name}: step must return five values: "
                 "(observation, reward, terminated, truncated, info)."
             )
         observation, reward, terminated, truncated, _ = result
@@ -84,30 +98,20 @@ class Play:
             inspect.signature(self.env.unwrapped.reset).bind(seed=None, options=None)
         except TypeError:
             raise GameError(
-                f"{self._name}: reset must take seed and options, and return (observation, info)."
+                f"{self.recipe.name}: reset must take seed and options, and return "
+                "(observation, info)."
             ) from None
 
     def _observation(self, value: Any, method: str) -> Floats:
         try:
-            observation = np.array(value, float)
-        except (TypeError, ValueError):
-            raise GameError(
-                f"{self._name}: {method} gave the observation {value!r:.40}, which is not an "
-                "array of numbers."
-            ) from None
-        if observation.shape == self._shape:
-            return observation
-        if observation.size != self._shape[0]:
-            raise GameError(
-                f"{self._name}: {method} gave an observation of shape {observation.shape}, but "
-                f"observation_space has the shape {self._shape}."
-            )
-        return observation.ravel()
+            return self.recipe.observations.flatten(value)
+        except GameError as error:
+            raise GameError(f"{self.recipe.name}: {method} gave {error}.") from None
 
     def _reward(self, value: Any) -> float:
         try:
             return value if type(value) is float else float(np.asarray(value).item())
         except (TypeError, ValueError):
             raise GameError(
-                f"{self._name}: step gave the reward {value!r:.40}, which is not one number."
+                f"{self.recipe.name}: step gave the reward {value!r:.40}, which is not one number."
             ) from None

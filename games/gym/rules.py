@@ -1,26 +1,32 @@
-"""A Gymnasium task as a game. It is one environment per play, so it alone loops over players."""
+"""A Gymnasium task's settings, and what they make of its observations and actions."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from functools import lru_cache
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from swiftroll.engine.arrays import Floats, Ints
-from swiftroll.engine.game import Game, Input, Outcome
+from swiftroll.engine import mappings
+from swiftroll.engine.actions import Declared
+from swiftroll.engine.game import Input
+from swiftroll.engine.mappings import FrozenMapping
 from swiftroll.engine.playing.wrapped import Translation
 from swiftroll.engine.settings import Settings, setting
+from swiftroll.errors import SettingError
 
 from . import scale
-from .play import Play, borrowed
-from .task import GymTask, find
+
+if TYPE_CHECKING:
+    from .task import GymTask
 
 
 class GymRules(Settings):
-    task: str = setting(
-        "CartPole-v1",
-        "The id of a Gymnasium task with a flat Box observation and discrete actions.",
-        restart=True,
+    task: str = setting("CartPole-v1", "The id of a Gymnasium task.", restart=True)
+    options: FrozenMapping = setting(
+        FrozenMapping(),
+        "Arguments for the task's constructor, such as {is_slippery: false}. It may also hold "
+        "max_episode_steps.",
     )
     # It is the players' business, so it is left out of dumps that describe the game.
     scale: Annotated[str, Field(exclude=True)] = setting(
@@ -29,94 +35,76 @@ class GymRules(Settings):
         "Where none is given, random play measures those that the task lacks.",
         restart=True,
     )
+    action_limit: float = setting(
+        1.0,
+        "How far a continuous action goes where the task sets it no limit.",
+        1e-6,
+        1e6,
+        restart=True,
+    )
 
     @model_validator(mode="before")
     @classmethod
     def _pin_scale(cls, values: dict[str, Any]) -> dict[str, Any]:
         """Measured once, the scale goes with the rules into workers, runs and champions."""
-        task = find(values.get("task", cls.model_fields["task"].default))
+        name = values.get("task", cls.model_fields["task"].default)
+        task = find(name, mappings.parse(values.get("options")))
         return values | {"scale": _scale_text(task, _ranges(task, values.get("scale", "")))}
 
 
-def _ranges(task: GymTask, text: str) -> scale.Ranges:
+def find(name: str, options: Mapping[str, Any]) -> "GymTask":
+    """Gymnasium is imported only now, since every menu imports this package."""
+    if not find_spec("gymnasium"):
+        raise SettingError(
+            "rules.task", "Gymnasium tasks need the gym extra: pip install gymnasium"
+        )
+    from . import task
+
+    return task.find(name, options)
+
+
+def with_scale_from_names(rules: Mapping[str, Any], inputs: Sequence[str]) -> Mapping[str, Any]:
+    read = GymRules.read(rules, "rules.")
+    task = find(read.task, read.options)
+    return {**rules, "scale": _scale_text(task, scale.from_names(task.declared, inputs))}
+
+
+def _ranges(task: "GymTask", text: str) -> scale.Ranges:
     owner, _, listed = text.rpartition(":")
     if owner == task.name:
-        return scale.read(listed, scale.fill(task.declared, task.measured))
-    # A config that was copied from another task brings that task's scale, which means nothing here.
-    return task.measured if owner else scale.read(listed, task.measured)
+        ranges = scale.read(listed, scale.fill(task.declared, task.measured), stored=True)
+    else:
+        # A config copied from another task brings that task's scale, which means nothing here.
+        ranges = scale.read("" if owner else listed, task.measured)
+    for index in (index for span in task.observations.one_hot for index in span):
+        if not owner and (ranges.low[index], ranges.high[index]) != (-1, 1):
+            raise SettingError(scale.KEY, f"{scale.KEY}: obs {index} is 0 or 1, and has no scale.")
+        ranges.low[index], ranges.high[index] = -1, 1
+    return ranges
 
 
-def _scale_text(task: GymTask, ranges: scale.Ranges) -> str:
+def _scale_text(task: "GymTask", ranges: scale.Ranges) -> str:
     return f"{task.name}: {scale.write(ranges, task.declared)}".strip()
 
 
-class GymGame(Game):
-    title = "a Gymnasium task"
-    Rules = GymRules
-    argument = "task"
-    unit = "reward"
-    copyable = False
-    per_player = ("plays", "observations", "returns", "over")
-    defaults = {  # noqa: RUF012
-        "population": 50,
-        "courses": (3,),
-        "challengers": 2,
-        "unseen_courses": 24,
-        "ga.keep_best": 5,
-        "ga.keep_worst": 0,
-        "ga.genes_mutated": 0.15,
-        "ga.mutation_range": 1.0,
-    }
+class Interface(NamedTuple):
+    """The task as a policy meets it."""
 
-    def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:
-        super().__init__(rules, players, seeds)
-        task = self.task = find(rules.task)
-        self.title = task.name
-        self.tick_rate = task.tick_rate
-        self.actions = [f"action {task.first_action + index}" for index in range(task.actions)]
-        ranges = _ranges(task, rules.scale)
-        self._translation = Translation(*ranges, task.first_action)
-        self.inputs = [Input(name) for name in ranges.names()]
-        shape = (players, len(seeds))
-        # They are never closed: Gymnasium's own tasks would quit pygame, and the window with it.
-        self.plays = np.empty(shape, object)
-        self.observations = np.empty((*shape, len(self.inputs)))
-        self.returns = np.zeros(shape)
-        self.over = np.zeros(shape, bool)
-        with borrowed(task.generators):
-            for player, course in np.ndindex(shape):
-                play = self.plays[player, course] = task.start(int(seeds[course]))
-                self.observations[player, course] = play.first_observation
+    inputs: Sequence[Input]
+    actions: Declared
+    translation: Translation
 
-    @classmethod
-    def trained_rules(cls, rules: Mapping[str, Any], inputs: Sequence[str]) -> Mapping[str, Any]:
-        if "scale" in rules:
-            return rules
-        task = find(GymRules.read(rules, "rules.").task)
-        return {**rules, "scale": _scale_text(task, scale.from_names(task.declared, inputs))}
 
-    def wrapped_classes(self) -> tuple[type, ...]:
-        return (type(self.plays[0, 0].env.unwrapped),)
+@lru_cache(16)
+def interface(task: "GymTask", rules: GymRules) -> Interface:
+    from .actions import actions_of
 
-    def translation(self) -> Translation:
-        return self._translation
-
-    def observe(self, observations: Floats) -> None:
-        observations[...] = self._translation.inputs(self.observations).transpose(2, 0, 1)
-
-    def step(self, actions: Ints) -> Outcome:
-        playing = ~self.over
-        rewards, died = np.zeros(playing.shape), np.zeros(playing.shape, bool)
-        chosen = (actions[playing].astype(int) + self.task.first_action).tolist()
-        with borrowed(self.task.generators):
-            results = list(map(Play.step, self.plays[playing], chosen))
-        if results:
-            observations, earned, terminated, truncated = zip(*results, strict=True)
-            self.observations[playing], rewards[playing] = observations, earned
-            died[playing] = terminated
-            self.over[playing] = np.logical_or(terminated, truncated)
-        self.returns += rewards
-        return Outcome(died, rewards, timed_out=self.over & ~died)
-
-    def score(self) -> Floats:
-        return self.returns
+    observed, ranges = task.observations, _ranges(task, rules.scale)
+    one_hot = {index for span in observed.one_hot for index in span}
+    inputs = [
+        Input(label, 0, 1) if index in one_hot else Input(ranges.named(label, index))
+        for index, label in enumerate(observed.labels)
+    ]
+    actions, first, array = actions_of(task.action_space, rules.action_limit)
+    translation = Translation(observed.flatten, observed.leaves, *ranges, first, array)
+    return Interface(inputs, actions, translation)

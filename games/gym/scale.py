@@ -23,12 +23,9 @@ class Ranges(NamedTuple):
     low: Floats
     high: Floats
 
-    def names(self) -> list[str]:
-        """A champion stores them, so it is refused once its task declares other limits."""
-        return [
-            f"obs {index} ({low:.3g} to {high:.3g})"
-            for index, (low, high) in enumerate(zip(self.low, self.high, strict=True))
-        ]
+    def named(self, label: str, index: int) -> str:
+        """A champion stores the names, so it is refused once its task declares other limits."""
+        return f"{label} ({self.low[index]:.3g} to {self.high[index]:.3g})"
 
 
 def measure(declared: Ranges, seen: Floats) -> Ranges:
@@ -54,11 +51,16 @@ def from_names(declared: Ranges, names: Sequence[str]) -> Ranges:
     return fill(declared, Ranges(low, high))
 
 
-def read(text: str, otherwise: Ranges) -> Ranges:
-    """From text such as `obs 1 (-2 to 2), obs 3 (0 to 50)`."""
+def read(text: str, otherwise: Ranges, *, stored: bool = False) -> Ranges:
+    """From text such as `obs 1 (-2 to 2), obs 3 (0 to 50)`.
+
+    A `stored` scale may have been measured under options that gave more inputs.
+    """
     low, high = otherwise.low.copy(), otherwise.high.copy()
     for part in filter(None, map(str.strip, text.split(","))):
         found = _RANGE.fullmatch(part)
+        if found and stored and int(found[1]) >= len(low):
+            continue
         if not found or int(found[1]) >= len(low):
             raise SettingError(
                 KEY,

@@ -1,139 +1,134 @@
-"""Finds a Gymnasium task, checks that it can be learned, and surveys its inputs."""
+"""All that is known of a Gymnasium task, found out once for each registration and its options."""
 
-import difflib
+import json
+import sys
 import warnings
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import Any
 
-import numpy as np
+import gymnasium
+from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
-from swiftroll.engine.arrays import Floats
-from swiftroll.errors import SettingError, match
+from swiftroll.errors import GameError, SettingError
 
-from .play import GLOBAL_GENERATORS, GlobalGenerator, Play, borrowed
+from . import offscreen, survey
+from .actions import actions_of
+from .luck import GLOBAL_GENERATORS
+from .maker import OPTIONS, TASK, Maker, layers, loaded_files, registered
+from .observations import Observations
+from .play import Recipe
+from .pool import Pool
 from .scale import Ranges, measure
+from .shield import Shield
 
-KEY = "rules.task"
-SURVEY_STEPS, SURVEY_SEED = 2000, 1
-MAX_INPUTS, MAX_ACTIONS = 1024, 127
+_STANDARD = (gymnasium.Env, gymnasium.Wrapper, OrderEnforcing, PassiveEnvChecker, TimeLimit)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GymTask:
     name: str
-    declared: Ranges
+    spec: Any
+    """Its registration. Another under the same id is another task."""
+    classes: tuple[type, ...]
+    """Of its wrappers, and last of the environment itself."""
+    observations: Observations
+    action_space: Any
     measured: Ranges
-    generators: list[GlobalGenerator]
-    """The global ones that it draws on."""
-    first_action: int
-    actions: int
+    pool: Pool
     tick_rate: int
-    render_mode: str | None
+    trusted: bool
+    """It is Gymnasium's own code throughout, so its answers need no checking."""
+    repeats: bool
+    shares_state: bool
+    has_time_limit: bool
 
-    def start(self, seed: int) -> Play:
-        # A task that cannot draw need not take a render_mode.
-        options = {"render_mode": self.render_mode} if self.render_mode else {}
-        return Play(partial(_make, self.name, **options), seed, self.generators)
+    @property
+    def declared(self) -> Ranges:
+        return self.observations.declared
 
 
-@cache
-def find(name: str) -> GymTask:
-    name = _registered(name)
-    from gymnasium import error, spaces
+known: dict[tuple[str, str], GymTask] = {}
 
-    try:
-        with borrowed(GLOBAL_GENERATORS):
-            env = _make(name)
-    except (error.Error, ImportError) as cause:
-        raise SettingError(KEY, f"Gymnasium cannot start {name}: {cause}") from None
-    sensed, acted, metadata = env.observation_space, env.action_space, env.metadata
-    env.close()
-    if not isinstance(sensed, spaces.Box) or len(sensed.shape) != 1 or sensed.shape[0] > MAX_INPUTS:
-        raise SettingError(
-            KEY,
-            f"{name} observes {sensed!s:.60}. Only a flat Box of up to {MAX_INPUTS:,} numbers can "
-            "be learned.",
-        )
-    if not isinstance(acted, spaces.Discrete) or acted.n > MAX_ACTIONS:
-        raise SettingError(
-            KEY,
-            f"{name} acts through {acted!s:.60}. Only Discrete actions, up to {MAX_ACTIONS}, can "
-            "be learned.",
-        )
-    drawable = "rgb_array" in metadata.get("render_modes", ())
-    declared = Ranges(sensed.low.astype(float), sensed.high.astype(float))
-    with borrowed(GLOBAL_GENERATORS):
-        _try_one_step(name, int(acted.start))
-        seen = _survey(name)
-        generators = [generator for generator in GLOBAL_GENERATORS if _was_used(generator)]
+
+def find(name: str, options: Mapping[str, Any]) -> GymTask:
+    name = registered(name)
+    key = name, json.dumps(options)
+    if key not in known or known[key].spec is not gymnasium.registry[name]:
+        try:
+            known[key] = _examine(name, options)
+        except GameError as error:
+            raise SettingError(OPTIONS if options else TASK, str(error)) from error.__cause__
+    return known[key]
+
+
+def _examine(name: str, options: Mapping[str, Any]) -> GymTask:
+    folders = sorted({str(path.parent) for path in loaded_files()})
+    shield, had_pygame = Shield(name, folders, GLOBAL_GENERATORS), "pygame" in sys.modules
+    with shield, warnings.catch_warnings():
+        # Importing it may register it once more, and Box2D's bindings warn of themselves.
+        warnings.filterwarnings("ignore", ".*Overriding environment")
+        warnings.simplefilter("ignore", DeprecationWarning)
+        maker = Maker(gymnasium.registry[name], options)
+        with closing(maker.make()) as env:
+            classes = tuple(map(type, layers(env)))
+            _keep_offscreen(classes, had_pygame)
+            observations, action_space = _spaces(name, env)
+            maker.choose_render_mode(metadata := env.metadata)
+
+        recipe = Recipe(name, maker, observations)
+        survey.learn_seeding(recipe)
+        _keep_offscreen(classes, had_pygame)
+        actions = survey.random_actions(action_space, survey.SURVEY_STEPS)
+        seen, used = survey.wander(recipe, actions)
+        foreign = _foreign(classes)
+        recipe.generators = [
+            one for one in GLOBAL_GENERATORS if one in used or one.is_named_in(foreign)
+        ]
+        trials, trusted = survey.Trials(recipe, actions), not (foreign or used)
+        reuse, shares_state = trials.reuse(trusted=trusted), trials.shares_state()
+    shield.generators = recipe.generators
     return GymTask(
         name,
-        declared,
-        measure(declared, seen),
-        generators,
-        first_action=int(acted.start),
-        actions=int(acted.n),
+        gymnasium.registry[name],
+        classes,
+        observations,
+        action_space,
+        measure(observations.declared, seen),
+        Pool(recipe, shield, reuse),
         tick_rate=max(1, round(metadata.get("render_fps") or 30)),
-        render_mode="rgb_array" if drawable else None,
+        trusted=trusted,
+        repeats=trials.repeats,
+        shares_state=shares_state,
+        has_time_limit=bool(maker.time_limit) or TimeLimit in classes,
     )
 
 
-def _registered(name: str) -> str:
-    """Only what is registered already. Given `module:Task`, Gymnasium would import the module."""
-    if ":" in name:
-        raise SettingError(
-            KEY,
-            f"The task {name[:60]!r} names a module, and a setting may never run code. Import the "
-            "module in a file of your own, add --load FILE.py, and give the task's id alone.",
-        )
+def _spaces(name: str, env: Any) -> tuple[Observations, Any]:
     try:
-        from gymnasium import registry
-    except ImportError:
-        raise SettingError(
-            KEY, "Gymnasium tasks need the gym extra: pip install gymnasium"
-        ) from None
-    if found := name if name in registry else match(name, registry):
-        return found
-    nearest = difflib.get_close_matches(name[:100], list(registry), n=1, cutoff=0.5)
-    advice = f"Did you mean {nearest[0]}?" if nearest else "gymnasium.pprint_registry() lists them."
-    raise SettingError(KEY, f"Gymnasium has no task called {name[:60]!r}. {advice}")
+        for space in ("observation_space", "action_space"):
+            if getattr(env, space, None) is None:
+                raise GameError(f"its __init__ must set self.{space}")
+        actions_of(env.action_space)
+        return Observations(env.observation_space), env.action_space
+    except GameError as error:
+        raise GameError(f"{name} cannot be learned: {error}.") from None
 
 
-def _make(name: str, **options: Any) -> Any:
-    import gymnasium
-
-    with warnings.catch_warnings():
-        # That a newer version exists would be said once for every player.
-        warnings.simplefilter("ignore", DeprecationWarning)
-        return gymnasium.make(name, disable_env_checker=True, **options)
-
-
-def _try_one_step(name: str, action: int) -> None:
-    """Without the time limit's wrapper, which would trip over an old `step` before we see it."""
-    play = Play(partial(_make, name, max_episode_steps=-1), 0)
-    play.step(action)
-    play.env.close()
+def _foreign(classes: tuple[type, ...]) -> list[type]:
+    """These classes and their bases, but for Gymnasium's own tasks and usual wrappers."""
+    own = {base for kind in _STANDARD for base in kind.__mro__}
+    return [
+        base
+        for kind in classes
+        for base in kind.__mro__
+        if base not in own
+        and not base.__module__.startswith(("gymnasium.envs.", "gymnasium.utils."))
+    ]
 
 
-def _survey(name: str) -> Floats:
-    """The observations of seeded random play, as (steps, inputs)."""
-    for generator in GLOBAL_GENERATORS:
-        generator.seed(SURVEY_SEED)
-    play = Play(partial(_make, name), 0)
-    play.env.action_space.seed(0)
-    seen = [play.first_observation]
-    for _ in range(SURVEY_STEPS):
-        observation, _, terminated, truncated = play.step(int(play.env.action_space.sample()))
-        seen.append(observation)
-        if terminated or truncated:
-            play.reset()
-    play.env.close()
-    return np.array(seen)
-
-
-def _was_used(generator: GlobalGenerator) -> bool:
-    """Whether it has moved since the survey seeded it."""
-    upcoming = generator.draw()
-    generator.seed(SURVEY_SEED)
-    return upcoming != generator.draw()
+def _keep_offscreen(classes: tuple[type, ...], had_pygame: bool) -> None:
+    offscreen.adopt(_foreign(classes))
+    if "pygame" in sys.modules and not had_pygame:
+        offscreen.hide_display()

@@ -26,7 +26,7 @@ def model(champion: Champion) -> bytes:
     task = game.translation() if isinstance(game, WrapsTask) else None
     inputs: Any = graph.input("observation", np.float32, [len(game.inputs)])
     if task:
-        inputs = task.inputs(inputs.astype(np.float64)).astype(np.float32)
+        inputs = task.scaled(inputs.astype(np.float64)).astype(np.float32)
     memory = [graph.input("memory", np.float32, [net.memory_size])] if net.memory_size else []
     sums, written = _forward(net, [inputs, *memory])
     action = _action(net, sums)

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from swiftroll.engine.actions import Axis
-from swiftroll.engine.playing.wrapped import Translation, WrapsTask
+from swiftroll.engine.playing.wrapped import WrapsTask
 from swiftroll.engine.policies.neurons import ACTIVATE, HIGH_THIRD, LOW_THIRD, along_axis
 from swiftroll.engine.runs.champion import Champion
+from swiftroll.export import task
 from swiftroll.export.parts import Net, Table, about, facts, numbers, parts_of, rows
 
 _HEAD = '''\
@@ -37,23 +38,6 @@ def inputs(observation):
 """
 
 _TASK_USAGE = "takes the task's own observation, and returns the action to give its `step`."
-_TASK_INPUTS = '''\
-FIRST_ACTION = {first_action}
-OBSERVED_LOW = np.array({low})
-OBSERVED_HIGH = np.array({high})
-
-
-def inputs(observation):
-    """The champion learned on observations that were scaled to run from -1 to 1."""
-    observed = np.asarray(observation, np.float64).reshape(len(INPUTS))
-    return (2 * (observed - OBSERVED_LOW) / (OBSERVED_HIGH - OBSERVED_LOW) - 1).astype(np.float32)
-
-
-def task_action(action):
-    return FIRST_ACTION + action
-
-
-'''
 
 _NET = '''\
 # A row for each neuron. {layout}
@@ -148,19 +132,13 @@ def reset():
 def module(champion: Champion) -> str:
     parts, game = parts_of(champion), champion.setup.sample
     if isinstance(game, WrapsTask):
-        usage, inputs, action = _TASK_USAGE, _task_inputs(game.translation()), "task_action({})"
+        usage, inputs, action = _TASK_USAGE, task.source(game.translation()), "task_action({})"
     else:
         usage = _PARTS_USAGE if champion.setup.action_space.has_parts else _GAME_USAGE
         inputs, action = _GAME_INPUTS, "{}"
     head = _HEAD.format(usage=usage, about=about(champion), **facts(champion))
     body = _net(parts, action) if isinstance(parts, Net) else _table(parts, action)
     return head + inputs + body + _FORGETTING
-
-
-def _task_inputs(translation: Translation) -> str:
-    # These are float64, so they need more digits than `numbers` writes.
-    low, high, first_action = translation
-    return _TASK_INPUTS.format(low=low.tolist(), high=high.tolist(), first_action=first_action)
 
 
 def _net(net: Net, action: str) -> str:

@@ -16,6 +16,7 @@ from swiftroll.engine.playing.fast_path import FastPath
 from swiftroll.engine.playing.lockstep import DROP_AT
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.transitions import Recorder, Transitions
+from swiftroll.engine.playing.wrapped import WrapsTask
 from swiftroll.engine.policy import Policy, frozen
 from swiftroll.errors import GameError, UserError
 
@@ -134,6 +135,8 @@ class Episode:
         self._retire(outcome)
         if 0 < self.living < living:
             self._drop_the_dead()
+        elif not self.living and isinstance(self.game, WrapsTask):
+            self.game.finish()
 
     def advance(self, frames: float = math.inf, seconds: float = SLICE) -> None:
         """Play up to this many frames unwatched. It plays at least one, and stops about in time."""

@@ -68,6 +68,16 @@ class GameSetup:
         wrapped = self.sample.wrapped_classes() if isinstance(self.sample, WrapsTask) else ()
         return fingerprint(self.kind, *wrapped)
 
+    @cached_property
+    def most_plays(self) -> int | None:
+        """How many to have going at once, if each holds an environment of its own."""
+        return self.sample.most_plays() if isinstance(self.sample, WrapsTask) else None
+
+    def close_idle(self) -> None:
+        """Close the environments that wait in this process to be used again."""
+        if issubclass(self.kind, WrapsTask):
+            self.kind.close_idle()
+
     @property
     def is_compiled(self) -> bool:
         game = self.sample
@@ -76,6 +86,8 @@ class GameSetup:
     @property
     def how_it_runs(self) -> str:
         """A sentence for the user: whether the game is compiled, and if not, why."""
+        if isinstance(self.sample, WrapsTask):
+            return self.sample.how_it_runs()
         if not isinstance(self.sample, PlainBatch):
             return "The game runs on numpy arrays."
         if not self.compile:

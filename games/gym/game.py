@@ -1,0 +1,175 @@
+"""A Gymnasium task as a game. It is one environment per play, so it alone loops over players."""
+
+import operator
+import sys
+import weakref
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from swiftroll.engine.actions import Actions
+from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.game import Game, Outcome
+from swiftroll.engine.playing.wrapped import Translation
+from swiftroll.errors import GameError
+
+from .rules import GymRules, find, interface, with_scale_from_names
+
+if TYPE_CHECKING:
+    from .play import Play
+
+MOST_PLAYS = 200
+"""macOS lets a process have 256 files open."""
+
+
+class GymGame(Game):
+    """A play's cell is its place in the flattened (players, courses)."""
+
+    title = "a Gymnasium task"
+    Rules = GymRules
+    argument = "task"
+    unit = "reward"
+    copyable = False
+    per_player = ("observations", "returns")
+    defaults = {  # noqa: RUF012
+        "population": 50,
+        "courses": (3,),
+        "challengers": 2,
+        "unseen_courses": 24,
+        "ga.keep_best": 5,
+        "ga.keep_worst": 0,
+        "ga.genes_mutated": 0.15,
+        "ga.mutation_range": 1.0,
+    }
+
+    def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:
+        super().__init__(rules, players, seeds)
+        task = self.task = find(rules.task, rules.options)
+        self.title, self.tick_rate = task.name, task.tick_rate
+        self.inputs, self.actions, self._translation = interface(task, rules)
+        self.one_hot = task.observations.one_hot
+        self.observations = np.zeros((players, len(seeds), len(self.inputs)))
+        """Flattened, but not yet scaled."""
+        self.returns = np.zeros((players, len(seeds)))
+        self.is_shown = False
+        """Then a play keeps its environment when it ends, for its last picture."""
+        self._plays: dict[int, Play] = {}
+        self._begun = False
+        self._set_going([])
+
+    @classmethod
+    def trained_rules(cls, rules: Mapping[str, Any], inputs: Sequence[str]) -> Mapping[str, Any]:
+        return rules if "scale" in rules else with_scale_from_names(rules, inputs)
+
+    @classmethod
+    def close_idle(cls) -> None:
+        if pool := sys.modules.get(f"{__package__}.pool"):
+            pool.close_idle()
+
+    def wrapped_classes(self) -> tuple[type, ...]:
+        return self.task.classes
+
+    def translation(self) -> Translation:
+        return self._translation
+
+    def most_plays(self) -> int:
+        return 1 if self.task.shares_state else MOST_PLAYS
+
+    def how_it_runs(self) -> str:
+        task = self.task
+        remarks = {
+            "Each play has an environment of its own.": True,
+            "The task has no time limit, so max_frames ends its plays.": not task.has_time_limit,
+            "Its environments share their state, so they play one at a time.": task.shares_state,
+            "The task does not repeat: the same seed and actions gave two different plays, so no "
+            "score or resume will be exact. Draw its luck from self.np_random.": not task.repeats,
+        }
+        return " ".join(remark for remark, holds in remarks.items() if holds)
+
+    def observe(self, observations: Floats) -> None:
+        if not self._begun:
+            self._begin()
+        observations[...] = self._translation.scaled(self.observations).transpose(2, 0, 1)
+
+    def step(self, actions: Actions) -> Outcome:
+        if not self._begun:
+            self._begin()
+        shape, cells = self.returns.shape, self._going
+        rewards, died = np.zeros(shape), np.zeros(shape, bool)
+        if not len(cells):
+            return Outcome(died, rewards)
+        chosen = self._translation.actions(actions.reshape(*actions.shape[:-2], -1).take(cells, -1))
+        with self.task.pool.shield:
+            results = list(map(operator.call, self._steps, chosen))
+        seen, earned, terminated, truncated, *_ = zip(*results, strict=True)
+        flattened = self.task.observations.flatten_many(seen) if self.task.trusted else seen
+        self.observations.reshape(rewards.size, -1)[cells] = flattened
+        rewards.put(cells, earned)
+        self.returns += rewards
+        out_of_time = self.frame == self.task.pool.recipe.maker.time_limit
+        if not (out_of_time or any(terminated) or any(truncated)):
+            return Outcome(died, rewards)
+        ended, over = np.logical_or(terminated, truncated) | out_of_time, np.zeros(shape, bool)
+        died.put(cells, terminated)
+        over.put(cells, ended)
+        self._set_going(cells[~ended].tolist())
+        if not self.is_shown:
+            self._give_back(cells[ended].tolist())
+        return Outcome(died, rewards, timed_out=over & ~died)
+
+    def score(self) -> Floats:
+        return self.returns
+
+    def keep(self, rows: Ints) -> None:
+        if not self._begun:
+            self._begin()
+        kept = np.arange(self.returns.size).reshape(self.returns.shape)[rows].ravel().tolist()
+        new_cells = {old: new for new, old in enumerate(kept)}
+        super().keep(rows)
+        self._give_back([cell for cell in self._plays if cell not in new_cells])
+        moved = {new_cells[cell]: play for cell, play in self._plays.items()}
+        self._plays.clear()
+        self._plays.update(moved)
+        self._set_going([new_cells[cell] for cell in self._going.tolist() if cell in new_cells])
+
+    def finish(self) -> None:
+        self._set_going([])
+        if not self.is_shown:
+            self._give_back(list(self._plays))
+
+    def render(self, player: int, course: int) -> Any:
+        """None if that play has ended and has no environment any more."""
+        self.is_shown = True
+        if not self._begun:
+            self._begin()
+        with self.task.pool.shield:
+            play = self._plays.get(player * len(self.seeds) + course)
+            return play and play.env.render()
+
+    def _begin(self) -> None:
+        """Not before it is needed: many games are made only to be asked for their inputs."""
+        pool, self._begun = self.task.pool, True
+        weakref.finalize(self, pool.abandon, self._plays.values())
+        with pool.shield:
+            pool.collect()
+            if self.task.shares_state and len(pool.in_play) + self.returns.size > 1:
+                raise GameError(
+                    f"{self.title} keeps state outside `self`, in a module's or a class's "
+                    "variables, so two of it cannot play at once, as they must in the window and "
+                    "in Q-learning. Make that state in `reset`."
+                )
+            for cell, (player, course) in enumerate(np.ndindex(self.returns.shape)):
+                play = self._plays[cell] = pool.take(int(self.seeds[course]))
+                self.observations[player, course] = play.first_observation
+        self._set_going(list(self._plays))
+
+    def _set_going(self, cells: list[int]) -> None:
+        self._going = np.array(cells, np.intp)
+        plays = [self._plays[cell] for cell in cells]
+        self._steps = [play.env.step if self.task.trusted else play.step for play in plays]
+
+    def _give_back(self, cells: list[int]) -> None:
+        with self.task.pool.shield:
+            for cell in cells:
+                self.task.pool.give_back(self._plays.pop(cell))
