@@ -91,8 +91,9 @@ class ActionSpace:
 
     def idle(self, *shape: int) -> Actions:
         """Each part as near to zero as its range allows."""
-        rest = [min(max(0.0, part.low), part.high) for part in self.parts]
-        return self.from_columns(np.array([np.full(shape, value, float) for value in rest]))
+        if not self.has_parts:
+            return np.zeros(shape, np.intp)
+        return np.array([np.full(shape, nearest_to_zero(part), float) for part in self.parts])
 
     def random(self, rng: np.random.Generator, *shape: int) -> Actions:
         columns = [
@@ -120,6 +121,10 @@ class ActionSpace:
         if values.shape != ((len(self.parts),) if self.has_parts else ()):
             return False
         return all(map(_allows, self.parts, values.ravel().tolist()))
+
+
+def nearest_to_zero(part: Part) -> float:
+    return min(max(0.0, part.low), part.high)
 
 
 def parts_of(actions: Declared) -> tuple[Part, ...]:

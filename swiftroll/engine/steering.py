@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from swiftroll.engine.actions import ActionSpace, Axis, Part
+from swiftroll.engine.actions import ActionSpace, Axis, Part, nearest_to_zero
 
 Point = tuple[float, float]
 KEYS = (("left", "right"), ("down", "up"), ("", "space"))
@@ -40,7 +40,7 @@ def steer(space: ActionSpace, controls: Controls, size: Point) -> list[float]:
 
 
 def _at_rest(part: Part) -> float:
-    return min(max(0.0, part.low), part.high) if isinstance(part, Axis) else part.high // 2
+    return nearest_to_zero(part) if isinstance(part, Axis) else part.high // 2
 
 
 def steering_hint(space: ActionSpace) -> str:

@@ -61,7 +61,8 @@ def roll_out(
         players, courses, clocks = np.full((3, width), -1, np.int64)
         given = (inputs + len(memory)) * width
         block = Block(players, courses, clocks, new_scratch(brains, given, 1)[0])
-        seen, near_memory = np.split(block.scratch[:given].reshape(-1, width), [inputs])
+        rows = block.scratch[:given].reshape(-1, width)
+        seen, near_memory = rows[:inputs], rows[inputs:]
         near = empty_lanes(inputs, len(lanes.actions), width)._replace(observations=seen)
         return _play_blocks(
             worlds.image.kernel(), worlds.heap, worlds.image.head, seats, queue, seeds, lanes,
@@ -164,7 +165,8 @@ def _play_blocks(
             left = call_kernel(kernel, heap, head, held_regions, held_firsts, 1, STEP, near)
             if left == FAILED or not _all_finite(block.scratch[: near.observations.size]):
                 return 0, FAILED
-            _forget_the_replaced(near.status, near_memory)
+            if seats > 1:
+                _forget_the_replaced(near.status, near_memory)
             steps, clock = steps + seated, clock + 1
             if left < seated:
                 break

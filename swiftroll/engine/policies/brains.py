@@ -237,7 +237,10 @@ def _side_by_side(brains: Any, block: Block, clock: int, status: Ints, actions: 
         for lane in range(LANES):
             kept[lane] = hardtanh(new[lane]) if is_deciding(status[lane]) else kept[lane]
     sums = values[(brains.rows - brains.outputs) * LANES : brains.rows * LANES]
-    _read_actions(brains, sums, actions, 0, LANES)
+    if brains.parts[0, 0] == brains.outputs:  # One choice, as in most games, is worth a short cut.
+        _read_choice(brains.readout, sums, brains.outputs, actions[0])
+    else:
+        _read_actions(brains, sums, actions, 0, LANES)
 
 
 @act.register(OneByOne)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from swiftroll.engine.actions import ActionSpace, Axis, Choice
+from swiftroll.engine.actions import ActionSpace, Axis, Choice, nearest_to_zero
 from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui
@@ -68,7 +68,7 @@ def draw_decision(gui: Gui, box: Box, rows: list[Row]) -> None:
 
 def _gauge(gui: Gui, pill: Box, axis: Axis, value: float) -> None:
     """It fills from zero, or from the end that is nearest to zero."""
-    rest = min(max(0.0, axis.low), axis.high)
+    rest = nearest_to_zero(axis)
     start, end = (
         pill.x + 4 + (pill.width - 8) * (one - axis.low) / (axis.high - axis.low)
         for one in (rest, value)
