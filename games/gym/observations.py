@@ -29,6 +29,7 @@ class Observations:
         self._space, self._widened = space, _widened(space)
         self._is_box = isinstance(space, spaces.Box)
         self.leaves = tuple(Leaf(path, _options(leaf)) for path, leaf in found)
+        self.has_doubles = any(leaf.dtype == np.float64 for _, leaf in found)
         self.labels: list[str] = []
         self.one_hot: list[range] = []
         limits = [

@@ -106,5 +106,7 @@ def interface(task: "GymTask", rules: GymRules) -> Interface:
         for index, label in enumerate(observed.labels)
     ]
     actions, first, array = actions_of(task.action_space, rules.action_limit)
-    translation = Translation(observed.flatten, observed.leaves, *ranges, first, array)
+    translation = Translation(
+        observed.flatten, observed.leaves, *ranges, first, array, observed.has_doubles
+    )
     return Interface(inputs, actions, translation)

@@ -45,6 +45,8 @@ class Translation:
     first_action: Any
     """The task's number for the policy's action 0. With parts, an array of one for each."""
     action_array: ActionArray | None
+    has_doubles: bool
+    """Whether any part of an observation is declared as float64."""
 
     def inputs(self, observation: Any) -> Floats:
         """One of the task's own observations, as the policy's float32 inputs."""
