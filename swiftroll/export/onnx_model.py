@@ -8,7 +8,7 @@ from onnx import helper
 
 from swiftroll.engine.actions import Axis, Part
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.playing.wrapped import WrapsTask
+from swiftroll.engine.playing.wrapped import Translation, WrapsTask
 from swiftroll.engine.policies.neurons import ACTIVATE, HIGH_THIRD, LOW_THIRD, hardtanh, tanh
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.errors import UserError
@@ -24,15 +24,17 @@ def model(champion: Champion) -> bytes:
     if not isinstance(net, Net):
         raise UserError("ONNX is for networks, and this champion is a table. Use --format py.")
     task = game.translation() if isinstance(game, WrapsTask) else None
-    inputs: Any = graph.input("observation", np.float32, [len(game.inputs)])
+    observed = np.float64 if task and task.has_doubles else np.float32
+    inputs = graph.input("observation", observed, [len(game.inputs)])
     if task:
         inputs = task.scaled(inputs.astype(np.float64)).astype(np.float32)
     memory = [graph.input("memory", np.float32, [net.memory_size])] if net.memory_size else []
     sums, written = _forward(net, [inputs, *memory])
     action = _action(net, sums)
+    shape: tuple[int, ...] = (len(net.parts),) if net.parts else ()
     if task:
-        action = action + task.first_action
-    graph.output("action", action, [len(net.parts)] if net.parts else [])
+        action, shape = _task_action(task, action)
+    graph.output("action", action, shape)
     graph.output("outputs", sums, [net.outputs])
     if memory:
         remembered = side_by_side(written).columns(0, net.memory_size)
@@ -91,6 +93,16 @@ def _action(net: Net, sums: Tensor) -> Tensor:
     else:
         action = sums.argmax()
     return Tensor.apply(action, "Squeeze", [1])
+
+
+def _task_action(task: Translation, action: Any) -> tuple[Tensor, tuple[int, ...]]:
+    """As `Translation.actions`, and the shape of one."""
+    if (array := task.action_array) is None:
+        return action + task.first_action, ()
+    moved = action.astype(np.float64) + task.first_action
+    values: Any = np.minimum(np.maximum(moved, array.low), array.high)
+    values = values.apply("Round") if array.is_whole else values
+    return values.astype(array.dtype).apply("Reshape", [-1, *array.shape]), array.shape
 
 
 def _part(part: Part, sums: Tensor) -> Any:
