@@ -9,7 +9,6 @@ from tests.support import config_of
 
 GENERATIONS, COURSES = 100, 1000
 POPULATION = 20
-"""Among 250 random networks with memory, one usually holds the cue by luck."""
 
 
 def right_answers(trainer: str, recurrent: bool, seed: int) -> tuple[float, float]:
