@@ -3,24 +3,24 @@
 # Nothing is imported yet: under `python -m swiftroll`, it could come from the current folder.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from swiftroll.api import Result, evaluate, load, train
+    from swiftroll.api import Champion, Comparison, Result, compare, evaluate, load, train
     from swiftroll.engine.actions import Axis, Choice
     from swiftroll.engine.game import Game, Input, Outcome
     from swiftroll.engine.plain.game import PlainGame, TeamGame
     from swiftroll.engine.plain.scene import Crowd
-    from swiftroll.engine.runs.champion import Champion
     from swiftroll.engine.scene import Canvas, Controls, Scene, View
     from swiftroll.engine.settings import Settings, chance, setting
     from swiftroll.engine.trainer import Task, Trainer
     from swiftroll.errors import UserError
 
 __all__ = [
-    "Axis", "Canvas", "Champion", "Choice", "Controls", "Crowd", "Game", "Input", "Outcome",
-    "PlainGame", "Result", "Scene", "Settings", "Task", "TeamGame", "Trainer", "UserError", "View",
-    "chance", "evaluate", "load", "setting", "train",
+    "Axis", "Canvas", "Champion", "Choice", "Comparison", "Controls", "Crowd", "Game", "Input",
+    "Outcome", "PlainGame", "Result", "Scene", "Settings", "Task", "TeamGame", "Trainer",
+    "UserError", "View", "chance", "compare", "evaluate", "load", "setting", "train",
 ]  # fmt: skip
 
 _HOMES = (
+    "errors",
     "engine.actions",
     "engine.game",
     "engine.plain.game",
@@ -30,6 +30,10 @@ _HOMES = (
     "engine.plain.scene",
     "api",
 )
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})  # For a notebook's completion.
 
 
 def __getattr__(name: str) -> object:

@@ -4,6 +4,7 @@ A module offers a game by holding one game class and perhaps a Scene, and a trai
 Trainer subclass. Nothing stored in a run or champion can make this module load a file.
 """
 
+import importlib
 import pickle
 import re
 import sys
@@ -20,7 +21,7 @@ from swiftroll.engine.game import Described, traits_of
 from swiftroll.engine.plain.blueprint import blueprint_of
 from swiftroll.engine.plain.game import World
 from swiftroll.engine.plain.scene import PlainScene
-from swiftroll.engine.playing.fingerprint import fingerprint
+from swiftroll.engine.playing.fingerprint import fingerprint, fingerprint_of
 from swiftroll.engine.playing.interactive import SOURCE, Definition, remember_sources
 from swiftroll.engine.playing.sending import pickled
 from swiftroll.engine.playing.setup import GameType
@@ -34,6 +35,8 @@ _files: dict[Path, ModuleType] = {}
 _cells: set[str] = set()
 """In a worker, the cells and scripts that hold the user's classes."""
 _fingerprints: WeakKeyDictionary[type, str] = WeakKeyDictionary()
+_factories: dict[str, tuple[Any, str]] = {}
+"""By task, each with its fingerprint."""
 
 GAMES = Shelf("game", Described, "Game or PlainGame", _files.values())
 TRAINERS = Shelf("trainer", Trainer, "Trainer", _files.values(), reserved=("rules", "network"))
@@ -82,13 +85,40 @@ def add_class(kind: type) -> str:
     return shelf.add(kind)
 
 
+def add_factory(factory: Callable[..., Any]) -> str:
+    """Register what makes a Gymnasium environment, as the game that is returned."""
+    fingerprint.cache_clear()
+    entry = factory, fingerprint_of(factory)
+    # A task that is registered again is also surveyed again.
+    task = next((task for task, known in _factories.items() if known == entry), None)
+    task = task or _tasks().register(factory)
+    _factories[task] = entry
+    return f"gym:{task}"
+
+
+def was_given(thing: object) -> bool:
+    """Whether it came through `add_class` or `add_factory`."""
+    factories = (factory for factory, _ in _factories.values())
+    return thing in (*GAMES.classes.values(), *TRAINERS.classes.values(), *factories)
+
+
+def _tasks() -> Any:
+    return importlib.import_module("swiftroll.games.gym.factories")
+
+
 def follow_definitions() -> None:
-    """Let each class's name stand for its latest definition, as after a cell was run again."""
+    """Let each name stand for its latest definition, as after a cell was run again."""
     for shelf in (GAMES, TRAINERS):
         for kind in list(shelf.classes.values()):
-            latest = getattr(sys.modules.get(kind.__module__), kind.__qualname__, None)
             with suppress(UserError):  # It is said if that class is asked for.
-                add_class(latest if shelf.takes(latest) else kind)
+                add_class(latest if shelf.takes(latest := _latest(kind)) else kind)
+    for factory, _ in list(_factories.values()):
+        add_factory(latest if callable(latest := _latest(factory)) else factory)
+
+
+def _latest(thing: Any) -> object:
+    home = sys.modules.get(getattr(thing, "__module__", ""))
+    return getattr(home, getattr(thing, "__qualname__", ""), None)
 
 
 def forget_if_edited(path: Path) -> None:
@@ -160,25 +190,29 @@ def load_files(paths: Iterable[Path]) -> None:
         _load(path)
 
 
-def reloader(*own: object) -> Callable[[], Blame]:
+def reloader(*own: object, with_files: bool = True) -> Callable[[], Blame]:
     """A call that gives a worker the files that this process loaded, as they were.
 
     `own` are the user's classes or functions that the worker will run.
     """
-    files = {path: getattr(module, SOURCE) for path, module in _files.items()}
+    files = {path: getattr(module, SOURCE) for path, module in _files.items() if with_files}
     shelved = [*GAMES.classes.values(), *TRAINERS.classes.values()]
     classes = [kind for kind in shelved if kind in own]
-    # Pickled apart, since they may be built on those files.
-    return partial(_reload, files, Definition(*own).sources(), pickled(classes))
+    tasks = _tasks().reloader() if "gymnasium" in sys.modules else None
+    # Pickled apart, since they may be built on those files. `own` fails here if it cannot be sent.
+    return partial(_reload, files, Definition(*own).sources(), pickled((classes, tasks, own)))
 
 
-def _reload(files: dict[Path, bytes], cells: dict[str, list[str]], classes: bytes) -> Blame:
+def _reload(files: dict[Path, bytes], cells: dict[str, list[str]], defined: bytes) -> Blame:
     for path, source in files.items():
         _load(path, source)
     remember_sources(cells)
     _cells.update(cells)
-    for kind in pickle.loads(classes):
+    classes, register_tasks, _ = pickle.loads(defined)
+    for kind in classes:
         add_class(kind)
+    if register_tasks:
+        register_tasks()
     return blame
 
 

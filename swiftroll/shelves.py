@@ -6,6 +6,7 @@ import pkgutil
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -97,8 +98,9 @@ class Shelf:
         homes = {name: f"{self._package}.{name}" for name in self.built_in()}
         homes |= {name: module.__name__ for name, module in self.added.items()}
         for name, home in homes.items():
-            if f"{kind.__module__}.".startswith(f"{home}.") and self.kind(name) is kind:
-                return name
+            with suppress(UserError):  # A file with several offers none.
+                if f"{kind.__module__}.".startswith(f"{home}.") and self.kind(name) is kind:
+                    return name
         name = self._name_for(kind)
         self.classes.pop(match(name, self.classes) or name, None)
         self.classes[name] = kind

@@ -32,7 +32,7 @@ def forgetting_loaded_files():
     from swiftroll import registry
 
     shelves = registry.GAMES.added, registry.TRAINERS.added, registry._files
-    shelves += registry.GAMES.classes, registry.TRAINERS.classes
+    shelves += registry.GAMES.classes, registry.TRAINERS.classes, registry._factories
     before = [dict(shelf) for shelf in shelves]
     yield
     for shelf, content in zip(shelves, before, strict=True):

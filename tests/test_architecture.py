@@ -19,7 +19,9 @@ BELOW = {
 BELOW["store"] = BELOW["config"] | {"config"}
 BELOW["ui"] = BELOW["store"] | {"store"}
 BELOW["export"] = BELOW["ui"]
-BELOW["lab"] = BELOW["ui"]
+BELOW["plots"] = {"engine"}
+BELOW["lab"] = BELOW["ui"] | {"plots"}
+BELOW["api"] = BELOW["lab"] | {"lab", "games"}
 BELOW["cli"] = BELOW["ui"] | {"ui", "lab", "export", "api"}
 
 

@@ -67,6 +67,22 @@ def test_python_gives_what_the_command_gives(cli):
     assert list(swiftroll.evaluate("run", 3)) == list(swiftroll.evaluate(result.champion, 3))
 
 
+def test_train_says_why_it_stopped(here):
+    said = here("train", "dino", *small_options(), "--target=100", "--out=run")
+    assert "reached the target of 100" in said and generations_recorded("run") == 1
+    said = here(
+        "train", "dino", *small_options(), "--start-from=run", "--patience=2", "--target=1e6"
+    )
+    assert "after 2 generations without gain, short of the target of 1,000,000" in said
+
+
+def test_eval_says_what_it_changed(here):
+    changes = "--set=rules.jitter=2", "--set=max_frames=500", "--courses=3"
+    assert "With rules.jitter = 2, in place of 0" in here("eval", "dino", *changes)
+    result = json.loads(here("eval", "dino", *changes, "--json"))
+    assert (result["changed"], result["max"]) == ({"rules.jitter": 2, "max_frames": 500}, 500)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
 def test_ctrl_c_keeps_the_work():
     output, status = interrupt(signal.SIGINT, "rapidroll", *small_options(), "--out=run", after=3)

@@ -2,12 +2,19 @@
 
 import csv
 import re
+import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
-from support import small_config
+from matplotlib.figure import Figure
+from sample_games import Dock
+from support import SMALL, small_config
+from test_python import hill_climb, walk
 
+import swiftroll
 from swiftroll.config.resolve import entries_of
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
@@ -76,6 +83,61 @@ def test_a_clusters_jobs_stop_with_the_command():
         assert client.submit(abs, -1).result(timeout=60) == 1
 
 
+def test_python_compares_classes_in_workers_and_keeps_every_run():
+    game, climb = walk(), hill_climb()
+    settings = SMALL | {"compile": False}
+    asked = {"settings": settings, "seeds": 2, "steps": {game: "2k"}, "courses": 3}
+    asked |= {"trainers": ["ga", climb], "vary": {"hill_climb": {"noise": np.array([0.1, 1])}}}
+    here = swiftroll.compare(game, workers=1, **asked)
+    there = swiftroll.compare(game, workers=2, out="there", **asked)
+    assert results("there") == results(here.folder)
+    assert len(list(Path("pids").iterdir())) > 1
+    labels = [arm.label for arm in there.standings]
+    assert "hill_climb, hill_climb.noise = 0.1" in labels and len(labels) == 4
+    for run in (run for arm in there.standings for run in arm.runs):
+        assert swiftroll.evaluate(run.folder, 3).mean() == pytest.approx(run.score)
+
+    run = there.standings[labels.index("ga")].runs[1]
+    alone = swiftroll.train(game, seed=2, settings=settings, generations=len(run.history))
+    for name in ("champion.json", "history.csv"):
+        assert (run.folder / name).read_bytes() == (alone.folder / name).read_bytes()
+
+    legend = there.plot(Figure().subplots()).get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == labels
+    for name in ("curves", "scores"):
+        assert set(labels) <= set(ElementTree.parse(f"there/walk-{name}.svg").getroot().itertext())
+    asked["steps"] = 2000
+    with pytest.raises(UserError, match="other code"):
+        swiftroll.compare(walk(0.2), out="there", **asked)
+
+
+@pytest.mark.parametrize(
+    ("whats", "options", "words"),
+    [
+        ([], {}, "at least one game"),
+        ([Dock, type("Dock", (Dock,), {})], {}, "Two of the games are called dock"),
+        (["dino"], {"vary": {"population": 50}}, "a list of two or more"),
+        (["dino"], {"seeds": 0}, "from 1"),
+    ],
+)
+def test_python_refuses_a_mistake_too(whats, options, words):
+    with pytest.raises(UserError, match=words):
+        swiftroll.compare(*whats, **options)
+
+
+def test_a_comparison_of_format_1_carries_on():
+    shutil.copytree(Path(__file__).parent / "data" / "comparison-format-1", "old")
+    before = {path: path.read_bytes() for path in Path("old/jobs").iterdir()}
+    settings = {"population": 12, "max_frames": 200, "courses": 1, "unseen_courses": 2}
+    comparison = swiftroll.compare(
+        ["dino", "gym:CartPole-v1"], trainers="neat,qlearning", settings=settings, seeds=2,
+        steps="6k", courses=2, out="old", workers=1,
+    )  # fmt: skip
+    assert before == {path: path.read_bytes() for path in before}
+    kept = [[run.champion is not None for run in arm.runs] for arm in comparison.standings]
+    assert kept == [[False, True]] * 6
+
+
 def compared(*vary, **settings):
     settings = {"population": 12, "courses": 1, "unseen_courses": 2, "max_frames": 400} | settings
     overrides = entries_of(settings, "test")
@@ -141,6 +203,9 @@ def test_the_report_stands_alone_and_keeps_names_as_text(cli):
     page = Path("out/report.html").read_text(encoding="utf-8")
     assert "=1+1 &amp;amp;.yaml: ga, ga.mutation_chance = 0.75" in page
     assert "<svg" in page
+    assert "&amp;.yaml: random" in "".join(
+        ElementTree.parse("out/rapidroll-curves.svg").getroot().itertext()
+    )
     assert not re.search(r"<script|<link|\bsrc=|href=\"[^#]", page)
     assert "'=1+1 &amp;.yaml: random" in {row["arm"] for row in results("out")}
 

@@ -4,6 +4,8 @@ import operator
 import sys
 import weakref
 from collections.abc import Mapping, Sequence
+from functools import partial
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from swiftroll.engine.game import Game, Outcome
 from swiftroll.engine.playing.wrapped import Translation
 from swiftroll.errors import GameError
 
+from . import scale
 from .rules import GymRules, find, interface, with_scale_from_names
 
 if TYPE_CHECKING:
@@ -67,8 +70,15 @@ class GymGame(Game):
         if pool := sys.modules.get(f"{__package__}.pool"):
             pool.close_idle()
 
-    def wrapped_classes(self) -> tuple[type, ...]:
-        return self.task.classes
+    def wrapped_classes(self) -> tuple[Any, ...]:
+        factory = self.task.spec.entry_point
+        return self.task.classes + (factory,) * isinstance(factory, FunctionType | partial)
+
+    def rules_that_keep_inputs(self) -> Mapping[str, Any]:
+        """Other options may declare other limits, and a champion must see what it saw."""
+        ranges = scale.Ranges(self._translation.low, self._translation.high)
+        undeclared = scale.Ranges(*np.full((2, len(self.inputs)), np.nan))
+        return {"scale": f"{self.task.name}: {scale.write(ranges, undeclared)}"}
 
     def translation(self) -> Translation:
         return self._translation

@@ -36,7 +36,8 @@ def registered(name: str) -> str:
     raise SettingError(
         TASK,
         f"Gymnasium has no task called {name[:60]!r}. {advice} If it is your own, register it "
-        "first, or name its file with --load FILE.py.",
+        "first, or name the file that does with --load FILE.py. If it was a class or function "
+        "given to `train`, give that to `load` too, or to `train` as `load=`.",
     )
 
 

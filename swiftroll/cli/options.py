@@ -44,6 +44,15 @@ Loads = Annotated[
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace the file, even if this command did not write it.")
 ]
+StartFrom = Annotated[
+    str | None,
+    Option(
+        "--start-from",
+        metavar="CHAMPION",
+        help="Begin a new run from this champion, and not from nothing.",
+    ),
+]
+NoProgress = Annotated[bool, Option("--no-progress", help="Show no progress bar.")]
 Verbose = Annotated[bool, Option("--verbose", help="Print each of the trainer's updates.")]
 
 
@@ -52,7 +61,7 @@ def overrides(
 ) -> list["Entry"]:
     """Load the named files, and gather the settings given on the command line."""
     from swiftroll import registry
-    from swiftroll.api import overrides_of
+    from swiftroll.api.arguments import overrides_of
     from swiftroll.config.reader import parse_assignments
 
     registry.load_files(loads or ())

@@ -1,4 +1,4 @@
-"""Showing a long job in the terminal, and stopping it cleanly."""
+"""Stopping a long job cleanly."""
 
 import os
 import signal
@@ -7,9 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
+from swiftroll.api.progress import error_console
 from swiftroll.errors import UserError
 from swiftroll.store import saved_run
 
@@ -17,21 +15,6 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 PATIENCE_SECONDS = (None, 10, 1)
 """How long the job has to stop by itself: before any signal, after one, and after two."""
 INTERRUPTED = 130
-
-
-def progress_bar() -> Progress:
-    return Progress(
-        BarColumn(bar_width=24),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-        console=_console(),
-        refresh_per_second=4,
-        redirect_stdout=False,
-    )
-
-
-def _console() -> Console:
-    return Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
 
 @contextmanager
@@ -75,7 +58,7 @@ def _end_if_stuck(listening: socket.socket) -> None:
             outcome = "All that had finished is saved."
         except UserError as error:
             outcome = str(error)
-        console = _console()
+        console = error_console()
         console.show_cursor()
         console.print(f"\nswiftroll: Stopped by force. Is a game in an endless loop? {outcome}")
     finally:

@@ -92,9 +92,13 @@ def _policy_kind(kind: str) -> type[Storable]:
     return found
 
 
-def save(champion: Champion, path: Path) -> None:
+def content_of(champion: Champion) -> bytes:
     lines = [f' "{key}": {files.to_json(value)}' for key, value in to_data(champion).items()]
-    files.write(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def save(champion: Champion, path: Path) -> None:
+    files.write(path, content_of(champion))
 
 
 def shipped(game: str) -> Path | None:

@@ -8,6 +8,7 @@ from swiftroll.config.resolve import entries_of
 from swiftroll.config.source import Source
 from swiftroll.engine.network import NetworkSettings
 from swiftroll.engine.playing.courses import trainer_rng
+from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.policy import data_of
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
@@ -45,7 +46,7 @@ def _fitted(source: Source, champion: Champion, window: bool) -> Source:
         else:
             source = replace(source, implied=(*kept, *source.implied))
     config = source.load(window=window)
-    if not _other_senses_or_actions(champion, config):
+    if not other_senses_or_actions(champion.setup, config.setup):
         needed = entries_of(_settings_for(champion, config), WHERE)
         source = replace(source, overrides=(*needed, *source.overrides))
     if reason := misfit(champion, source.load(window=window)):
@@ -66,8 +67,8 @@ def _settings_for(champion: Champion, config: Config) -> dict[str, object]:
     return needed
 
 
-def _other_senses_or_actions(champion: Champion, config: Config) -> str | None:
-    old, new = champion.setup, config.setup
+def other_senses_or_actions(old: GameSetup, new: GameSetup) -> str | None:
+    """Why a policy from the old game does not fit the new one."""
     for word, was, now in (
         ("inputs", *([sense.name for sense in one.sample.inputs] for one in (old, new))),
         ("actions", old.action_space.names, new.action_space.names),
@@ -85,7 +86,7 @@ def _other_senses_or_actions(champion: Champion, config: Config) -> str | None:
 
 def misfit(champion: Champion, config: Config) -> str | None:
     """Why a run with these settings cannot start from it."""
-    if reason := _other_senses_or_actions(champion, config):
+    if reason := other_senses_or_actions(champion.setup, config.setup):
         return reason
     trainer = config.trainer_type(config.trainer_settings, config.task, trainer_rng(0))
     if not isinstance(trainer, StartsFrom):

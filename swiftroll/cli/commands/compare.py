@@ -1,13 +1,10 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from swiftroll.cli import options
-
-if TYPE_CHECKING:
-    from swiftroll.lab.compare.summary import Summary
 
 INTERRUPTED = 130
 
@@ -48,15 +45,14 @@ def command(
         str | None, Option(metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
     ] = None,
     loads: options.Loads = None,
+    no_progress: options.NoProgress = False,
 ) -> None:
     """Compare trainers or settings over several seeds, and write a report."""
-    from swiftroll.cli.progress import catching_interrupts, progress_bar
-    from swiftroll.engine.playing.workers import cores
-    from swiftroll.lab.compare import report
+    from swiftroll.api.comparison import finish
+    from swiftroll.api.progress import progress_bar
+    from swiftroll.cli.progress import catching_interrupts
     from swiftroll.lab.compare.folder import Folder
     from swiftroll.lab.compare.plan import make_plan
-    from swiftroll.lab.compare.runner import carry_out
-    from swiftroll.lab.compare.summary import summarise
     from swiftroll.store import pasting
 
     plan = make_plan(
@@ -68,38 +64,20 @@ def command(
         steps=steps or (),
         courses=courses,
     )
-
-    def show(done: int, total: int, news: str) -> None:
-        bar.update(task, completed=done, total=total, description=f"{done}/{total} runs. {news}")
-        if not bar.console.is_terminal and done < total:
-            bar.console.print(f"{done}/{total} runs. {news}")
-
     with Folder(plan, out) as folder:
         for group in plan.groups:
             print(
                 f"{group.game}: {len(group.arms)} arms, {seeds} seeds, {group.steps:,} steps each"
             )
         print(f"Saving to {folder.path}", flush=True)
-        count = workers or min(cores(), 61)
-        with catching_interrupts() as stop, progress_bar() as bar:
-            task = bar.add_task("starting")
-            whole = carry_out(plan, folder, workers=count, cluster=cluster, stop=stop, show=show)
-        if not whole:
-            print("Stopped. Finished runs are kept: repeat the command to carry on.")
-            raise Exit(INTERRUPTED)
-        summaries = summarise(plan, folder)
-        report.write(plan, summaries, folder.path, pasting.command(*sys.argv[1:]))
+        typed = pasting.command(*sys.argv[1:])
+        with catching_interrupts() as stop, progress_bar(not no_progress) as bar:
+            log = None if bar.visible or no_progress else bar.say
+            summaries = finish(plan, folder, typed, workers, cluster, bar, stop, log)
+    if summaries is None:
+        print("Stopped. Finished runs are kept: repeat the command to carry on.")
+        raise Exit(INTERRUPTED)
     for summary in summaries:
-        _print(summary)
-    print(f"\nThe report: {folder.path / 'report.html'}")
-
-
-def _print(summary: "Summary") -> None:
-    from swiftroll.engine.figures import figure
-
-    print(f"\n{summary.setup.title}, in {summary.setup.kind.unit}: mean (95 % interval)")
-    width = max(len(one.arm.label) for one in summary.standings)
-    for one in summary.standings:
-        mean = figure(one.mean)
-        print(f"  {one.arm.label:<{width}} {mean:>9}  ({summary.interval_text(one)})")
-    print(*summary.verdicts(), *summary.cautions(), sep="\n")
+        print(f"\n{summary.text()}")
+    print(f"\nThe figures, and each run's champion and history, are in {folder.path}")
+    print(f"The report: {folder.path / 'report.html'}")

@@ -10,18 +10,26 @@ def command(
     champion: options.ChampionName,
     courses: Annotated[int, Option(metavar="N", help="How many courses to play.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="The number of the first course.")] = 0,
+    sets: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Change a rule, or max_frames. Repeatable."),
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     loads: options.Loads = None,
 ) -> None:
     """Score a champion on courses that no run trains on."""
     import numpy as np
 
-    from swiftroll.api import load
+    from swiftroll.api.evaluation import in_other_world, load, world_of
+    from swiftroll.config.reader import parse_assignments
+    from swiftroll.config.writer import format_value
     from swiftroll.engine.figures import figure
 
-    player = load(champion, *loads or ())
+    trained = load(champion, *loads or ())
+    player = in_other_world(trained, parse_assignments(sets or []))
     scores = player.evaluate(courses, seed)
-    setup = player.setup
+    setup, before = player.setup, world_of(trained.setup)
+    changed = {key: value for key, value in world_of(setup).items() if value != before[key]}
     figures = {
         "mean": float(scores.mean()),
         "median": float(np.median(scores)),
@@ -29,10 +37,19 @@ def command(
         "max": float(scores.max()),
     }
     if as_json:
-        about = {"game": setup.name, "unit": setup.kind.unit, "ceiling": setup.ceiling}
+        about: dict[str, object] = {
+            "game": setup.name,
+            "unit": setup.kind.unit,
+            "ceiling": setup.ceiling,
+        }
+        about |= {"changed": changed} if sets else {}
         print(json.dumps(about | {"seed": seed} | figures | {"scores": scores.tolist()}))
         return
     print(f"{setup.title}, courses {seed} to {seed + courses - 1}, in {setup.kind.unit}")
+    for key, value in changed.items():
+        print(f"With {key} = {format_value(value)}, in place of {format_value(before[key])}")
+    if sets and not changed:
+        print("--set changes nothing: those are the champion's own settings.")
     for name, score in figures.items():
         print(f"{name:<7}{figure(score):>10}")
     if setup.ceiling:

@@ -16,17 +16,21 @@ def command(
     seed: options.Seed = None,
     sets: options.Sets = None,
     out: options.Out = None,
+    start_from: options.StartFrom = None,
     loads: options.Loads = None,
     verbose: options.Verbose = False,
 ) -> None:
     """Open the window and watch a population learn."""
     from swiftroll import registry
+    from swiftroll.api import load
     from swiftroll.store.opening import open_run
 
     overrides = options.overrides(trainer, seed, sets, loads)
 
     def prepare(bench: "Workbench") -> None:
-        saved, source = open_run(what or registry.playable_games()[0], overrides, out, window=True)
+        ancestor = None if start_from is None else load(start_from)
+        game = what or (ancestor.setup.full_name if ancestor else registry.playable_games()[0])
+        saved, source = open_run(game, overrides, out, window=True, start_from=ancestor)
         print(f"Settings from {source.label}\nSaving to {saved.path}", flush=True)
         bench.adopt(saved, source)
         print(saved.run.config.setup.how_it_runs, flush=True)

@@ -1,6 +1,4 @@
 import math
-import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -9,7 +7,7 @@ from swiftroll.cli import options
 from swiftroll.errors import UserError
 
 if TYPE_CHECKING:
-    from swiftroll.store.saved_run import SavedRun
+    from swiftroll.api.stopping import Limits, Reason
 
 MAX_DEFAULT_WORKERS = 8
 
@@ -21,10 +19,18 @@ def command(
         Option(min=1, metavar="N", help="The total to reach. With no limit given: 50 more."),
     ] = None,
     seconds: Annotated[float | None, Option(metavar="S", help="Stop after this long.")] = None,
+    target: Annotated[
+        float | None, Option(metavar="SCORE", help="Stop once the champion scores this much.")
+    ] = None,
+    patience: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Stop after N generations without a better champion."),
+    ] = None,
     trainer: options.TrainerName = None,
     seed: options.Seed = None,
     sets: options.Sets = None,
     out: options.Out = None,
+    start_from: options.StartFrom = None,
     from_generation: Annotated[
         int | None,
         Option(min=0, metavar="N", help="Branch off a new run that keeps the first N generations."),
@@ -35,9 +41,13 @@ def command(
     ] = None,
     loads: options.Loads = None,
     verbose: options.Verbose = False,
+    no_progress: options.NoProgress = False,
 ) -> None:
     """Train without a window. Ctrl-C stops, and keeps every whole generation."""
-    from swiftroll.api import target_of
+    from swiftroll.api import load
+    from swiftroll.api.loop import out_of_reach, train_until
+    from swiftroll.api.progress import progress_bar
+    from swiftroll.api.stopping import Limits
     from swiftroll.cli.progress import catching_interrupts
     from swiftroll.config.writer import describe
     from swiftroll.engine.figures import figure
@@ -47,9 +57,13 @@ def command(
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise UserError("--seconds must be a number above 0.")
+    limits = Limits(generations, seconds, target, patience)
     overrides = options.overrides(trainer, seed, sets, loads)
+    ancestor = None if start_from is None else load(start_from)
     with catching_interrupts() as interrupted:
-        saved, source = open_run(what, overrides, out, from_generation=from_generation)
+        saved, source = open_run(
+            what, overrides, out, from_generation=from_generation, start_from=ancestor
+        )
         with saved:
             run = saved.run
             print(f"{run.config.setup.title}, {run.trainer.title}, from {source.label}")
@@ -61,7 +75,13 @@ def command(
             print(f"Saving to {saved.path}", flush=True)
             run.trainer.log = print if verbose else None
             count = workers or min(cores(), MAX_DEFAULT_WORKERS)
-            _train(saved, target_of(saved, generations, seconds), seconds, count, interrupted)
+            with progress_bar(not no_progress) as bar:
+                if warning := out_of_reach(saved, limits):
+                    bar.say(warning)
+                reason = train_until(saved, limits, count, bar, interrupted, tell=bar.say)
+            if not (bar.visible or no_progress):
+                bar.say(bar.text)  # A log gets the last line alone.
+    print(_why(reason, limits))
     done = len(saved.archive.record.rows)
     if saved.catching_up:
         print(f"Stopped while replaying the record, at generation {len(run.history)} of {done}.")
@@ -75,38 +95,17 @@ def command(
         print("Stopped before the first generation finished, so there is no champion.")
 
 
-def _train(
-    saved: "SavedRun",
-    target: float,
-    seconds: float | None,
-    workers: int,
-    interrupted: Callable[[], bool],
-) -> None:
-    from swiftroll.api import carry_on
-    from swiftroll.cli.progress import progress_bar
+def _why(reason: "Reason", limits: "Limits") -> str:
     from swiftroll.engine.figures import figure
 
-    history, started, shown = saved.run.history, time.monotonic(), -math.inf
-
-    def show() -> None:
-        nonlocal shown
-        shown = time.monotonic()
-        while saved.notices:
-            bar.console.print(saved.notices.pop(0))
-        done = max(len(history) / target, (shown - started) / (seconds or math.inf))
-        bar.update(task, completed=done)
-        for row in history[-1:]:
-            best, median, champion = map(figure, (row.best, row.median, row.champion))
-            text = f"best {best}, median {median}, champion {champion}"
-            bar.update(task, description=f"generation {row.generation}: {text}")
-
-    def show_or_stop() -> bool:
-        if time.monotonic() - shown > 0.2:
-            show()
-        return interrupted()
-
-    with progress_bar() as bar:
-        task = bar.add_task("starting", total=1)
-        carry_on(saved, target, seconds, workers, show_or_stop)
-        saved.save()
-        show()
+    target = figure(limits.target or 0)
+    if reason == "target":
+        return f"Stopped, since the champion has reached the target of {target}."
+    words = {
+        "generations": "at the limit of generations",
+        "seconds": "at the time limit",
+        "patience": f"after {limits.patience} generations without gain",
+        "interrupt": "as asked",
+    }
+    missed = "" if limits.target is None else f", short of the target of {target}"
+    return f"Stopped {words[reason]}{missed}."

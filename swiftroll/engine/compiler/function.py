@@ -39,7 +39,9 @@ class Function:
         self._depth, self._temporaries, self.assigned = 1, 0, set()
 
     def where(self, node: ast.stmt) -> str:
-        return f"{Path(self.python.__code__.co_filename).name}, line {node.lineno}"
+        # The name of a notebook's cell would tell nobody anything.
+        file, named = Path(self.python.__code__.co_filename), "__file__" in self.python.__globals__
+        return f"{file.name if named else self.python.__qualname__}, line {node.lineno}"
 
     def emit(self, *lines: str) -> None:
         self.lines += ["    " * self._depth + line for line in lines]

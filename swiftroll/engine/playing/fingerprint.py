@@ -5,7 +5,7 @@ import hashlib
 import importlib.util
 import linecache
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -18,20 +18,22 @@ _texts: dict[ModuleType, tuple[object, bytes]] = {}
 
 
 @cache
-def fingerprint(*classes: type) -> str:
+def fingerprint(*things: Hashable) -> str:
     """Of the files that define these classes and their bases, and of what they import nearby.
 
     A notebook's or script's class counts with what it uses, and without what only stands near it.
+    So does a function, such as one that makes an environment.
     """
-    bases = [base for kind in classes for base in kind.__mro__]
+    bases = [base for kind in things if isinstance(kind, type) for base in kind.__mro__]
     modules = [sys.modules.get(base.__module__) for base in bases if not is_interactive(base)]
-    interactive = [base for base in bases if is_interactive(base)]
-    return _hash(modules, Definition(*interactive) if interactive else None)
+    loose: list[object] = [thing for thing in things if not isinstance(thing, type)]
+    loose += [base for base in bases if is_interactive(base)]
+    return _hash(modules, Definition(*loose) if loose else None)
 
 
 def fingerprint_of(thing: object) -> str:
-    """The same for any value, such as a function that makes an environment."""
-    return fingerprint(thing) if isinstance(thing, type) else _hash([], Definition(thing))
+    """Never from the cache, and of any value."""
+    return fingerprint.__wrapped__(thing)
 
 
 def _hash(modules: list[ModuleType | None], definition: Definition | None) -> str:

@@ -1,10 +1,12 @@
 """Gets the user's code to another process, which cannot import a notebook or a script."""
 
 import io
+import marshal
 import pickle
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -16,6 +18,9 @@ from swiftroll.errors import UserError
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, CodeType):
+            # cloudpickle drops the file's name, by which errors and the compiler find its lines.
+            return marshal.loads, (marshal.dumps(thing),)
         if isinstance(thing, type) and issubclass(thing, BaseModel) and is_interactive(thing):
             # To build a model later, pydantic keeps every variable of the function around it.
             thing.model_rebuild()

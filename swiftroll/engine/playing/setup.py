@@ -65,8 +65,13 @@ class GameSetup:
     @property
     def code(self) -> str:
         """A fingerprint of the game's code."""
+        return fingerprint(*self.definitions)
+
+    @property
+    def definitions(self) -> tuple[Any, ...]:
+        """The game's class, and the classes and the factory of any task that it wraps."""
         wrapped = self.sample.wrapped_classes() if isinstance(self.sample, WrapsTask) else ()
-        return fingerprint(self.kind, *wrapped)
+        return self.kind, *wrapped
 
     @cached_property
     def most_plays(self) -> int | None:

@@ -75,8 +75,12 @@ class Translation:
 class WrapsTask(Protocol):
     """Each of its plays has an environment of its own, which is slow and may hold resources."""
 
-    def wrapped_classes(self) -> tuple[type, ...]:
-        """Their code is part of the game's fingerprint."""
+    def wrapped_classes(self) -> tuple[Any, ...]:
+        """With the function that makes it, if any. Their code is part of the game's fingerprint."""
+        ...
+
+    def rules_that_keep_inputs(self) -> Mapping[str, Any]:
+        """With these, the inputs are scaled as they are now, whatever else is changed."""
         ...
 
     def translation(self) -> Translation: ...

@@ -1,16 +1,32 @@
-"""The report's pictures, as SVG. Names stay in the HTML around them, where they can wrap."""
+"""A comparison's pictures: for the report, as files of their own, and in a notebook."""
 
 import io
+from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from swiftroll.plots.picture import (
+    COLOURS,
+    GREY,
+    Picture,
+    entitle,
+    legend_below,
+    mark_ceiling,
+    score_axes,
+    shortened,
+)
 
 from .job import POINTS
 from .summary import Standing, Summary, short_count
 
-# Okabe and Ito's colours, which survive colour blindness. Markers differ as well.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222")
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+
+# Markers differ as well as colours.
 MARKERS = (("o", "●"), ("s", "■"), ("^", "▲"), ("D", "◆"), ("v", "▼"))
-GREY, INK, GRID = "#7b8494", "#3c4454", "#e6e9ef"
+INK, GRID = "#3c4454", "#e6e9ef"
+MAX_LABEL = 70
 
 
 class Style(NamedTuple):
@@ -30,47 +46,98 @@ def styles(summaries: list[Summary]) -> dict[str, Style]:
     return chosen
 
 
-def learning_curves(summary: Summary, looks: dict[str, Style]) -> str:
+def svg(drawing: Picture, *, transparent: bool = False) -> str:
     import matplotlib
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import FuncFormatter
 
-    # Without the user's own style, and with the same ids each time, so the page repeats exactly.
+    # Without the user's own style, and with the same ids each time, so that it repeats exactly.
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(
-            {"svg.fonttype": "none", "svg.hashsalt": summary.group.game, "font.size": 10}
-        )
-        figure = Figure((9, 3.9), layout="constrained")
-        axes, budget = figure.subplots(), summary.group.steps
-        for standing in reversed(summary.standings):
-            style, curve = looks[standing.arm.label], standing.curve()
-            steps = [budget * part / POINTS for part, _ in curve]
-            if bands := [band for _, scores in curve if (band := standing.band(scores))]:
-                low, high = zip(*bands, strict=True)
-                axes.fill_between(steps, low, high, color=style.colour, alpha=0.12, linewidth=0)
-            means = [fmean(scores) for _, scores in curve]
-            line = "--" if standing.arm.is_baseline else "-"
-            axes.plot(steps, means, line, color=style.colour, marker=style.marker, ms=4.5, lw=2)
+        matplotlib.rc("svg", fonttype="none", hashsalt="swiftroll")
+        for group in ("text", "xtick", "ytick"):
+            matplotlib.rc(group, color=INK)
+        matplotlib.rc("axes", labelcolor=INK)
+        text, blank = io.StringIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        drawing.figure().savefig(text, format="svg", metadata=blank, transparent=transparent)
+    return text.getvalue()
+
+
+@dataclass(frozen=True)
+class Curves(Picture):
+    summary: Summary
+    looks: dict[str, Style]
+    bare: bool = False
+    """With no title or legend. The report has those in HTML, where names can wrap."""
+
+    @property
+    def _legend_columns(self) -> int:
+        longest = max(len(standing.arm.label) for standing in self.summary.standings)
+        return max(1, 110 // (longest + 10))
+
+    @property
+    def size(self) -> tuple[float, float]:
+        rows = -(-len(self.summary.standings) // self._legend_columns)
+        return (9, 3.9) if self.bare else (8, 4.2 + 0.2 * rows)
+
+    def draw(self, axes: "Axes") -> None:
+        summary = self.summary
+        lines = [self._draw_arm(axes, standing) for standing in reversed(summary.standings)]
         if (ceiling := _ceiling(summary)) is not None:
-            axes.axhline(ceiling, color=INK, linewidth=0.8, linestyle=":")
-            axes.annotate(
-                "best possible", (0, ceiling), (4, 4), textcoords="offset points", color=INK
+            mark_ceiling(axes, ceiling)
+        axes.set_xlim(0, summary.group.steps * 1.02)
+        score_axes(axes, "game steps of training", summary.setup.kind.unit)
+        axes.xaxis.set_major_formatter(lambda value, _: short_count(value))
+        if not self.bare:
+            note = "The champion so far, on the test courses: the mean of seeds, with a 95 % band"
+            entitle(axes, summary.setup.title, note)
+            labels = [shortened(standing.arm.label, MAX_LABEL) for standing in summary.standings]
+            legend_below(axes, lines[::-1], labels, self._legend_columns)
+
+    def _draw_arm(self, axes: "Axes", standing: Standing) -> "Artist":
+        style, curve = self.looks[standing.arm.label], standing.curve()
+        steps = [self.summary.group.steps * part / POINTS for part, _ in curve]
+        if bands := [band for _, scores in curve if (band := standing.band(scores))]:
+            low, high = zip(*bands, strict=True)
+            axes.fill_between(steps, low, high, color=style.colour, alpha=0.12, linewidth=0)
+        means = [fmean(scores) for _, scores in curve]
+        line = "--" if standing.arm.is_baseline else "-"
+        return axes.plot(steps, means, line, color=style.colour, marker=style.marker, ms=4.5, lw=2)[
+            0
+        ]
+
+
+@dataclass(frozen=True)
+class Scores(Picture):
+    """The report's `score_strip`s, as one figure."""
+
+    summary: Summary
+    looks: dict[str, Style]
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return 8, 1.3 + 0.38 * len(self.summary.standings)
+
+    def draw(self, axes: "Axes") -> None:
+        standings = self.summary.standings
+        for row, one in enumerate(standings):
+            colour = self.looks[one.arm.label].colour
+            if one.interval:
+                axes.plot(
+                    one.interval, (row, row), color=colour, alpha=0.22, lw=12, solid_capstyle="butt"
+                )
+            axes.plot(
+                one.scores, [row] * len(one.scores), "o", color=colour, ms=5, fillstyle="none"
             )
-            axes.set_ylim(top=axes.get_ylim()[1] + 0.03 * abs(ceiling))
-        axes.set_xlim(0, budget * 1.02)
-        axes.set_xlabel("game steps of training", color=INK)
-        axes.set_ylabel(summary.setup.kind.unit, color=INK, parse_math=False)
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: short_count(value)))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.8g}"))
-        axes.tick_params(colors=INK, length=0, pad=6)
-        axes.grid(axis="y", color=GRID)
-        axes.set_axisbelow(True)
-        axes.spines[:].set_visible(False)
-        text = io.StringIO()
-        blank = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        figure.savefig(text, format="svg", metadata=blank, transparent=True)
-    return "<svg" + text.getvalue().partition("<svg")[2]
+            axes.plot(one.mean, row, "|", color=colour, ms=18, markeredgewidth=2.5)
+        score_axes(axes, self.summary.setup.kind.unit, "")
+        axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.8g}")
+        labels = [shortened(one.arm.label, MAX_LABEL) for one in standings]
+        axes.set_yticks(range(len(labels)), labels, parse_math=False)
+        axes.set_ylim(len(labels) - 0.5, -0.5)
+        entitle(
+            axes,
+            self.summary.setup.title,
+            "Each seed's final score, their mean, and its 95 % interval",
+        )
 
 
 def _ceiling(summary: Summary) -> float | None:

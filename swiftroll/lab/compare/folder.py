@@ -1,6 +1,7 @@
-"""A comparison's folder: what is compared, and one small file for each finished job."""
+"""A comparison's folder: what is compared, and each finished job's result, champion and history."""
 
 import json
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Self
 
@@ -8,8 +9,9 @@ from pydantic import TypeAdapter
 
 from swiftroll.config.home import expand_home
 from swiftroll.errors import UserError
-from swiftroll.store import files, folders
+from swiftroll.store import champions, files, folders
 from swiftroll.store.archive import RUNS
+from swiftroll.store.saved_run import COLUMNS, HISTORY
 
 from .job import POINTS, Job, Result
 from .plan import Plan, digest
@@ -51,10 +53,22 @@ class Folder:
             result = _RESULT.validate_json(files.read(self.path / JOBS / f"{job.name}.json"))
         except (UserError, *files.DAMAGE):
             return None
-        return result if len(result.curve) == POINTS and result.curve[-1] == result.score else None
+        whole = len(result.curve) == POINTS and result.curve[-1] == result.score
+        return result if whole and result.folder in ("", job.folder) else None
 
     def keep(self, job: Job, result: Result) -> None:
-        files.write(self.path / JOBS / f"{job.name}.json", files.to_json(vars(result)).encode())
+        """The result comes last, since it marks the job as done."""
+        folder = self.path / job.folder
+        with files.writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        if result.champion:
+            files.write(folder / champions.NAME, result.champion)
+        rows = [COLUMNS, *([getattr(row, name) for name in COLUMNS] for row in result.history)]
+        files.write(
+            folder / HISTORY, "".join(f"{','.join(map(str, row))}\n" for row in rows).encode()
+        )
+        content = files.to_json(asdict(replace(result, champion=None)))
+        files.write(self.path / JOBS / f"{job.name}.json", content.encode())
 
     def _refuse_other(self, plan: Plan) -> None:
         path, advice = self.path / NAME, "Choose a new or empty folder for --out."
@@ -72,7 +86,11 @@ class Folder:
             raise UserError(f"{path} is damaged: {files.cause(error)}. {advice}") from None
         # With no results there is nothing to mix up, as after a budget that was too small.
         if changed and any((self.path / JOBS).glob("[!.]*.json")):
-            words = {"arms": "arms, settings or budgets", "courses": "courses", "code": ".py files"}
+            words = {
+                "arms": "arms, settings or budgets",
+                "courses": "courses",
+                "code": "code of yours",
+            }
             raise UserError(
                 f"{self.path} holds a different comparison, with other {words[changed[0]]}. "
                 f"{advice} To carry that one on, repeat its command."

@@ -1,10 +1,11 @@
 """One arm trained from one seed. A job is plain data, so any process anywhere can do it."""
 
 import math
+import pickle
 import tempfile
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,9 +13,12 @@ from swiftroll import registry
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.arrays import Data
 from swiftroll.engine.playing.blas import one_thread
+from swiftroll.engine.policy import Storable
 from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
+from swiftroll.store import champions
 
 POINTS = 10
 """A learning curve is measured after each of this many equal parts of the budget."""
@@ -28,6 +32,8 @@ class Job:
     settings: Data
     steps: int
     courses: int
+    folder: str = ""
+    """Where its champion and history go, inside the comparison's folder."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,11 @@ class Result:
     score: float
     generations: int
     steps: int
+    history: list[Generation] = field(default_factory=list)
+    folder: str = ""
+    """The job's. Format version 1 kept no champion or history, and so has none."""
+    champion: bytes | None = None
+    """Its file's content, on the way from a worker. A policy that is not `Storable` has none."""
 
 
 class Interrupted(Exception):
@@ -46,7 +57,8 @@ class Interrupted(Exception):
 def perform(job: Job, stop: Callable[[], bool] = lambda: False) -> Result:
     try:
         with one_thread():
-            return _measure(job, _train(job, stop), stop)
+            run = Run(resolve(entries_of(job.settings, job.label)))
+            return _measure(job, run, _train(job, run, stop), stop)
     except (Interrupted, UserError):
         raise
     except Exception as error:
@@ -56,7 +68,7 @@ def perform(job: Job, stop: Callable[[], bool] = lambda: False) -> Result:
         raise
 
 
-def perform_remotely(job: Job, code: Mapping[str, bytes]) -> Result:
+def perform_remotely(job: Job, code: Mapping[str, bytes], own: bytes) -> Result:
     """On a cluster's worker, which has none of the user's files, and may run jobs in threads."""
     from distributed import get_worker
     from threadpoolctl import threadpool_limits
@@ -65,6 +77,7 @@ def perform_remotely(job: Job, code: Mapping[str, bytes]) -> Result:
         # For good: a trainer that lifts its own limit must not lift another thread's.
         threadpool_limits(1)
         registry.load_files(_written(name, text)[0] for name, text in code.items())
+        pickle.loads(own)()
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     # Once the client has gone, however it went, Dask marks the task but cannot stop its thread.
@@ -80,9 +93,8 @@ def _written(name: str, text: bytes) -> tuple[Path, object]:
     return path, folder
 
 
-def _train(job: Job, stop: Callable[[], bool]) -> list[tuple[int, Champion]]:
+def _train(job: Job, run: Run, stop: Callable[[], bool]) -> list[tuple[int, Champion]]:
     """The steps so far and the champion, after each generation that fits in the budget."""
-    run = Run(resolve(entries_of(job.settings, job.label)))
     progress: list[tuple[int, Champion]] = []
     spent = 0
     while True:
@@ -99,7 +111,9 @@ def _train(job: Job, stop: Callable[[], bool]) -> list[tuple[int, Champion]]:
         progress.append((spent, run.champion))
 
 
-def _measure(job: Job, progress: list[tuple[int, Champion]], stop: Callable[[], bool]) -> Result:
+def _measure(
+    job: Job, run: Run, progress: list[tuple[int, Champion]], stop: Callable[[], bool]
+) -> Result:
     if not progress:
         raise UserError(
             f"{job.label} does not finish one generation in {job.steps:,} steps. Raise --steps."
@@ -113,7 +127,9 @@ def _measure(job: Job, progress: list[tuple[int, Champion]], stop: Callable[[], 
             scores[id(reached[-1])] = math.fsum(reached[-1].evaluate(job.courses)) / job.courses
         curve.append(scores[id(reached[-1])] if reached else None)
     spent, champion = progress[-1]
-    return Result(curve, scores[id(champion)], len(progress), spent)
+    history = [replace(row, families=[]) for row in run.history]
+    content = champions.content_of(champion) if isinstance(champion.policy, Storable) else None
+    return Result(curve, scores[id(champion)], len(progress), spent, history, job.folder, content)
 
 
 def _heed(stop: Callable[[], bool]) -> None:

@@ -3,18 +3,23 @@
 import hashlib
 import itertools
 import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from operator import getitem
+from typing import Any
 
 from swiftroll import registry
 from swiftroll.config.home import expand_home
 from swiftroll.config.reader import Entry
-from swiftroll.config.resolve import canonical
+from swiftroll.config.resolve import canonical, entries_of, resolve
 from swiftroll.config.source import find, trainer_entry
 from swiftroll.config.writer import format_value
 from swiftroll.engine.arrays import Data
+from swiftroll.engine.playing.fingerprint import fingerprint_of
+from swiftroll.engine.playing.interactive import is_interactive
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.wrapped import WrapsTask
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.settings import Spec
 from swiftroll.errors import UserError, did_you_mean, match, squash
@@ -25,6 +30,8 @@ BASELINE = "random"
 MAX_ARMS = 60
 STEPS = Spec(float, "", low=1, high=1e13)
 SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9}
+# Format version 1 lacked these, and its folders must still be found and carried on.
+_NEWER_SETTINGS = ("compile", "schedule", "network.recurrent", "neat.add_loop", "qlearning.steps")
 
 
 @dataclass(frozen=True)
@@ -38,9 +45,20 @@ class Arm:
         """Those that have an effect."""
         return {key: value for key, value in self.config.values.items() if self.config.in_use(key)}
 
-    @property
+    @cached_property
     def key(self) -> str:
-        return digest(self.settings)
+        """Names its results. A newer setting that is left as it comes has no part in it."""
+        newer = set(_NEWER_SETTINGS)
+        if issubclass(self.config.game_type, WrapsTask):  # It had no rule but its id.
+            newer |= {key for key in self.settings if key.startswith("rules.")}
+            newer.discard(f"rules.{self.config.setup.traits.argument}")
+        older = {key: value for key, value in self.settings.items() if key not in newer}
+        try:
+            usual = resolve(entries_of(older, self.label)).values
+        except UserError:
+            return digest(self.settings)
+        chosen = {key: value for key, value in self.settings.items() if value != usual[key]}
+        return digest(older | chosen)
 
     @property
     def is_baseline(self) -> bool:
@@ -67,14 +85,17 @@ class Plan:
     courses: int
     code: Mapping[str, bytes]
     """The user's own files, by name."""
+    own: Mapping[object, str] = field(default_factory=dict)
+    """The user's classes and functions that are in none of those files, with their fingerprints."""
 
     @property
     def identity(self) -> Data:
         """All that a run's result depends on. Order and the number of seeds are no part of it."""
+        code = {name: hashlib.sha256(text).hexdigest() for name, text in self.code.items()}
         return {
             "arms": {arm.key: group.steps for group in self.groups for arm in group.arms},
             "courses": self.courses,
-            "code": {name: hashlib.sha256(text).hexdigest() for name, text in self.code.items()},
+            "code": code | dict.fromkeys(sorted(self.own.values()), "defined in Python"),
         }
 
 
@@ -85,24 +106,26 @@ def digest(data: object) -> str:
 def make_plan(
     whats: Sequence[str],
     *,
-    trainers: str | None = None,
-    vary: Sequence[str] = (),
+    trainers: str | Sequence[str] | None = None,
+    vary: Sequence[str | Entry] = (),
     overrides: Sequence[Entry] = (),
     seeds: int = 5,
     steps: Sequence[str] = (),
     courses: int = 100,
 ) -> Plan:
-    names = [name.strip() for name in (trainers or "").split(",") if name.strip()]
+    """An Entry in `vary` holds a list of values."""
+    listed = trainers.split(",") if isinstance(trainers, str) else trainers or ()
+    names = [name.strip() for name in listed if name.strip()]
     if trainers is not None and not names:
         raise UserError("--trainers takes names with commas between them, such as ga,neat.")
     chosen = [trainer_entry(name) for name in names]
-    choices = [_choices(text) for text in vary]
+    choices = [_choices(one if isinstance(one, Entry) else _parsed(one)) for one in vary]
     if len({squash(entries[0].key) for entries in choices}) < len(choices):
         raise UserError("--vary names one key twice. Give all of its values at once.")
     by_game: dict[str, dict[str, Arm]] = {}
     for what in whats:
         for arm in _arms(what, chosen, choices, overrides):
-            by_game.setdefault(_game_of(arm.config), {}).setdefault(arm.key, arm)
+            by_game.setdefault(arm.config.setup.full_name, {}).setdefault(arm.key, arm)
             if sum(map(len, by_game.values())) > MAX_ARMS:
                 raise UserError(f"That makes more than {MAX_ARMS} arms. Compare fewer at once.")
     arms = {game: list(found.values()) for game, found in by_game.items()}
@@ -110,19 +133,44 @@ def make_plan(
     budgets = _budgets(steps, arms)
     groups = [Group(game, _labelled(found), budgets[game]) for game, found in arms.items()]
     code = {path.name: files.read(path) for path in registry.loaded_files()}
-    return Plan(groups, seeds, courses, code)
+    own = {one for group in groups for arm in group.arms for one in _definitions(arm)}
+    return Plan(groups, seeds, courses, code, {one: fingerprint_of(one) for one in own})
 
 
-def _choices(text: str) -> list[Entry]:
+def _definitions(arm: Arm) -> Iterator[object]:
+    """The user's classes and functions that came without a file."""
+    for thing in (*arm.config.setup.definitions, arm.config.trainer_type):
+        if registry.was_given(thing) or (isinstance(thing, type) and is_interactive(thing)):
+            yield thing
+
+
+def _parsed(text: str) -> Entry:
     key, equals, listed = text.partition("=")
-    # A comma inside brackets belongs to a list, as in network.hidden=[8],[16,16].
-    values = [value.strip() for value in re.split(r",(?![^\[]*\])", listed)]
+    # A comma inside brackets belongs to a list or a mapping, as in network.hidden=[8],[16,16].
+    values, depth = [""], 0
+    for character in listed:
+        depth += (character in "[{") - (character in "]}")
+        if character == "," and depth <= 0:
+            values.append("")
+        else:
+            values[-1] += character
     if not equals or not key.strip() or len(values) < 2:
         raise UserError(f"--vary takes KEY=a,b, such as population=50,250, not {text[:60]!r}.")
+    return Entry(key.strip(), [value.strip() for value in values], "--vary")
+
+
+def _choices(entry: Entry) -> list[Entry]:
+    key, listed, where = entry.key, entry.value, entry.where
+    single = isinstance(listed, str | Mapping) or not isinstance(listed, Iterable)
+    values: list[Any] = [] if single else list(itertools.islice(listed, MAX_ARMS + 1))  # type: ignore[call-overload]
+    if len(values) < 2:
+        raise UserError(f"{where} takes a list of two or more values for {key}.")
     instead = {"trainer": "Use --trainers.", "seed": "Use --seeds.", "game": "Name each game."}
     if squash(key) in instead:
-        raise UserError(f"--vary cannot vary {key.strip()}. {instead[squash(key)]}")
-    return [Entry(key.strip(), value, "--vary") for value in values]
+        raise UserError(f"{where} cannot vary {key}. {instead[squash(key)]}")
+    if where == "--vary":  # Its text is typed later, as that of --set is.
+        return [Entry(key, value, where) for value in values]
+    return [Entry(key, value, where, typed=value) for value in values]
 
 
 def _arms(
@@ -134,19 +182,23 @@ def _arms(
     for trainer in [*([[entry] for entry in trainers] or [[]]), [trainer_entry(BASELINE)]]:
         for varied in itertools.product(*choices):
             config = source.with_overrides([*trainer, *varied]).load()
-            keys = filter(config.in_use, canonical(varied, config.specs))
-            changes = [f"{key} = {format_value(config.values[key])}" for key in keys]
+            keys = [key for key in canonical(varied, config.specs) if config.in_use(_setting(key))]
+            changes = [f"{key} = {format_value(_value_of(config, key))}" for key in keys]
             yield Arm(", ".join([config.general.trainer, *changes]), what, config)
 
 
-def _game_of(config: Config) -> str:
-    name, argument = config.general.game, config.setup.traits.argument
-    return f"{name}:{config.values[f'rules.{argument}']}" if argument else name
+def _setting(key: str) -> str:
+    """Without the part that goes on into a mapping, as in rules.options.size."""
+    return ".".join(key.split(".")[:2])
+
+
+def _value_of(config: Config, key: str) -> Any:
+    return reduce(getitem, key.split(".")[2:], config.values[_setting(key)])
 
 
 def _check_arms(arms: list[Arm], choices: list[list[Entry]]) -> None:
     for key in (entries[0].key for entries in choices):
-        if not any(match(key, arm.settings) for arm in arms):
+        if not any(match(_setting(key), arm.settings) for arm in arms):
             raise UserError(f"--vary: no trainer in this comparison uses {key}.")
     for arm in arms:
         config = arm.config

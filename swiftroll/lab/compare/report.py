@@ -1,4 +1,4 @@
-"""report.html: one page that needs no other file, no network and no script."""
+"""results.csv, the figures, and report.html: a page that needs no other file and no script."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -9,8 +9,9 @@ from swiftroll.config.writer import format_value
 from swiftroll.engine.figures import figure
 from swiftroll.store import files
 
-from .charts import Style, learning_curves, score_strip, styles
+from .charts import Curves, Scores, Style, score_strip, styles, svg
 from .plan import Arm, Plan
+from .runner import file_name
 from .summary import Summary, results_csv
 
 STYLE_SHEET = Path(__file__).with_name("report.css")
@@ -33,6 +34,11 @@ METHOD = (
 def write(plan: Plan, summaries: list[Summary], folder: Path, command: str) -> None:
     files.write(folder / "results.csv", results_csv(summaries))
     files.write(folder / "report.html", page(plan, summaries, command).encode(errors="replace"))
+    looks = styles(summaries)
+    for summary in summaries:
+        for word, picture in (("curves", Curves), ("scores", Scores)):
+            path = folder / f"{file_name(summary.group.game)}-{word}.svg"
+            files.write(path, svg(picture(summary, looks)).encode(errors="replace"))
 
 
 def page(plan: Plan, summaries: list[Summary], command: str) -> str:
@@ -67,6 +73,7 @@ def _section(summary: Summary, looks: dict[str, Style]) -> str:
         f"<details><summary>{escape(arm.label)}</summary><pre>{escape(_yaml(arm))}</pre></details>"
         for arm in summary.group.arms
     )
+    curves = "<svg" + svg(Curves(summary, looks, bare=True), transparent=True).partition("<svg")[2]
     return f"""<section><h2>{escape(summary.setup.title)}</h2>
 <p class="note">Every run had {summary.group.steps:,} game steps. Scores are in
 {escape(summary.setup.kind.unit)}.</p>
@@ -76,7 +83,7 @@ def _section(summary: Summary, looks: dict[str, Style]) -> str:
 <h3>Learning curves</h3>
 <p class="note">The champion so far, on the test courses: the mean of seeds, with a 95 % band.</p>
 <ul class="legend">{legend}</ul>
-<figure role="img" aria-label="Learning curves">{learning_curves(summary, looks)}</figure>
+<figure role="img" aria-label="Learning curves">{curves}</figure>
 {_pairs(summary)}
 <details><summary>Configs</summary>{configs}</details>
 </section>"""

@@ -1,5 +1,6 @@
 """Does a comparison's jobs: in this process, in a pool of them, or on a Dask cluster."""
 
+import re
 from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import closing, suppress
@@ -7,6 +8,7 @@ from typing import Any
 
 from swiftroll import registry
 from swiftroll.engine.figures import figure
+from swiftroll.engine.playing.sending import pickled
 from swiftroll.engine.playing.workers import WorkerLostError, Workers
 from swiftroll.errors import UserError
 
@@ -22,6 +24,8 @@ Done = Generator[tuple[Job, Result]]
 def jobs_of(plan: Plan, group: Group, arm: Arm) -> list[Job]:
     """One for each seed, counted from the config's own."""
     first = arm.config.general.seed
+    # Not the label, which depends on the other arms.
+    name = file_name(f"{group.game}-{arm.config.general.trainer}-{arm.key[:8]}")
     return [
         Job(
             f"{arm.key}-{seed}",
@@ -29,9 +33,14 @@ def jobs_of(plan: Plan, group: Group, arm: Arm) -> list[Job]:
             arm.settings | {"seed": seed},
             group.steps,
             plan.courses,
+            f"runs/{name}-seed-{seed}",
         )
         for seed in range(first, first + plan.seeds)
     ]
+
+
+def file_name(text: str) -> str:
+    return re.sub(r"[^\w-]+", "-", text)[-100:]
 
 
 def carry_out(
@@ -55,7 +64,7 @@ def carry_out(
             plan, missing, cluster, stop, lambda news: show(done, len(jobs), news)
         )
     elif min(workers, len(missing)) > 1:
-        results = _in_pool(missing, min(workers, len(missing)), stop)
+        results = _in_pool(plan, missing, min(workers, len(missing)), stop)
     else:
         results = ((job, perform(job, stop)) for job in missing)
     # Closing it stops the jobs that are left, also when a result cannot be saved.
@@ -67,8 +76,8 @@ def carry_out(
     return done == len(jobs)
 
 
-def _in_pool(jobs: list[Job], count: int, stop: Stop) -> Done:
-    with Workers(count, registry.reloader()) as pool:
+def _in_pool(plan: Plan, jobs: list[Job], count: int, stop: Stop) -> Done:
+    with Workers(count, registry.reloader(*plan.own)) as pool:
         yield from _as_done({pool.submit(perform, job): job for job in jobs}, stop)
 
 
@@ -93,7 +102,8 @@ def _on_cluster(
             say("waiting for the cluster's first worker")
         send = client.get_executor(pure=False).submit
         try:
-            futures = {send(perform_remotely, job, plan.code): job for job in jobs}
+            own = pickled(registry.reloader(*plan.own, with_files=False))
+            futures = {send(perform_remotely, job, plan.code, own): job for job in jobs}
             yield from _as_done(futures, stop)
         except KilledWorker as error:
             raise UserError(f"The cluster's workers died on a job: {error}") from None

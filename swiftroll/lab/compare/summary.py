@@ -85,6 +85,16 @@ class Summary:
             return "all seeds alike" if ends else "one seed"
         return " to ".join(map(figure, ends))
 
+    def text(self) -> str:
+        """The standings as a table, with the verdicts."""
+        width = max(len(one.arm.label) for one in self.standings)
+        rows = [
+            f"  {one.arm.label:<{width}} {figure(one.mean):>9}  ({self.interval_text(one)})"
+            for one in self.standings
+        ]
+        heading = f"{self.setup.title}, in {self.setup.kind.unit}: mean (95 % interval)"
+        return "\n".join([heading, *rows, *self.verdicts(), *self.cautions()])
+
     def verdicts(self) -> list[str]:
         """In plain words, a sentence for each arm about those below it."""
         if len(self.standings) == 1:
@@ -146,13 +156,14 @@ def results_csv(summaries: Sequence[Summary]) -> bytes:
         [
             *map(_as_text, (summary.group.game, one.arm.label, one.arm.config.general.trainer)),
             *(seed, run.score, run.generations, run.steps, summary.group.steps, *run.curve[:-1]),
+            run.folder,
         ]
         for summary in sorted(summaries, key=lambda summary: summary.group.game)
         for one in summary.standings
         for seed, run in enumerate(one.runs, one.arm.config.general.seed)
     ]
     text = io.StringIO()
-    csv.writer(text).writerows([header, *rows])
+    csv.writer(text).writerows([[*header, "folder"], *rows])
     return text.getvalue().encode()
 
 
