@@ -34,6 +34,7 @@ SESSION = [
     GAME.format(factor=1),
     """
 PRIZE, small = 1, {"population": 11, "courses": 1, "unseen_courses": 1}
+slow = swiftroll.train(Count, generations=1, settings=small | {"compile": False}, progress=False)
 first = swiftroll.train(Count, generations=1, settings=small, out="run").champion
 assert first.score == 3 and first.setup.is_compiled
 

@@ -110,7 +110,10 @@ def carry_on(
             and len(run.history) < generations
             and not run.config.setup.is_compiled
         ):
-            prepare = registry.reloader(*run.config.setup.definitions)
-            pool = stack.enter_context(Workers(workers - 1, prepare))
+            setup = run.config.setup
+            prepare = registry.reloader(*setup.definitions)
+            pool = stack.enter_context(
+                Workers(workers - 1, prepare, [setup.kind, setup.kind.Rules])
+            )
         run.cores = Cores(count, pool)
         saved.run.run_to(generations, stop)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from types import ModuleType
 from typing import Any
 
+from swiftroll.engine.playing.interactive import Definition, is_interactive
+
 _ATOMS = (int, float, complex, str, bytes, type(None), ModuleType)
 
 
@@ -31,7 +33,10 @@ def _contents(thing: Any) -> Iterator[Any]:
 def shared_by(one: Any, other: Any) -> dict[int, Any]:
     """From two worlds that were started apart."""
     classes = [cls for cls in type(one).__mro__ if cls.__module__ not in ("abc", "builtins")]
-    homes = [*classes, *filter(None, (sys.modules.get(cls.__module__) for cls in classes))]
+    modules = (sys.modules.get(cls.__module__) for cls in classes if not is_interactive(cls))
+    homes = [*classes, *filter(None, modules)]
     named = [value for home in homes for key, value in vars(home).items() if key[:2] != "__"]
+    # A notebook holds much else, such as earlier results, and these hold worlds.
+    named += Definition(*filter(is_interactive, classes)).outer_values
     theirs = reachable([other])
     return reachable(named) | {key: it for key, it in reachable([one]).items() if key in theirs}

@@ -44,6 +44,8 @@ class Definition:
         """The names of the modules that they use, in order."""
         self.filenames: set[str] = set()
         """Of their cells or scripts."""
+        self.outer_values: list[object] = []
+        """Of the globals and enclosing variables that they name."""
         hashed, waiting, seen = hashlib.sha256(), list(things), {}
         while waiting:
             thing = waiting.pop()
@@ -77,7 +79,8 @@ class Definition:
         elif isinstance(thing, FunctionType):
             self.filenames.add(thing.__code__.co_filename)
             yield from (thing.__code__, thing.__defaults__, thing.__kwdefaults__)
-            yield from _outer_values(thing)
+            self.outer_values += (outer := list(_outer_values(thing)))
+            yield from outer
         elif isinstance(thing, CodeType):
             yield from (thing.co_code, thing.co_consts, thing.co_names)
         else:

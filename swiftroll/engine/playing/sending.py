@@ -4,6 +4,7 @@ import io
 import marshal
 import pickle
 import sys
+from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import CodeType
@@ -15,9 +16,22 @@ from pydantic import BaseModel
 from swiftroll.engine.playing.interactive import is_interactive
 from swiftroll.errors import UserError
 
+received: list[object] = []
+"""In a worker, what it was sent once and for all."""
+
+
+def _received(index: int) -> object:
+    return received[index]
+
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, sent: Sequence[object]) -> None:
+        super().__init__(file)
+        self._sent = {id(thing): index for index, thing in enumerate(sent)}
+
     def reducer_override(self, thing: object) -> Any:
+        if id(thing) in self._sent:
+            return _received, (self._sent[id(thing)],)
         if isinstance(thing, CodeType):
             # cloudpickle drops the file's name, by which errors and the compiler find its lines.
             return marshal.loads, (marshal.dumps(thing),)
@@ -28,11 +42,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(thing)
 
 
-def pickled(thing: object) -> bytes:
-    """With the code of any class or function in it that cannot be imported."""
+def pickled(thing: object, sent: Sequence[object] = ()) -> bytes:
+    """With the code of any class or function in it that can neither be imported nor was `sent`."""
     content = io.BytesIO()
     try:
-        _Pickler(content).dump(thing)
+        _Pickler(content, sent).dump(thing)
     except (TypeError, pickle.PicklingError) as error:
         raise UserError(
             f"Your code uses something that cannot be sent to a worker process: {error}. "

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from typing import IO, Any, ParamSpec, Self, TypeVar
 
 from swiftroll.engine.playing.blas import ONE_THREAD
-from swiftroll.engine.playing.sending import ImportedModules, pickled
+from swiftroll.engine.playing.sending import ImportedModules, pickled, received
 from swiftroll.errors import UserError
 
 P = ParamSpec("P")
@@ -42,14 +42,19 @@ def cores() -> int:
 class Workers:
     """A pool of `count` processes that end with their parent, however it ends."""
 
-    def __init__(self, count: int, prepare: Callable[[], Blame | None]) -> None:
+    def __init__(
+        self, count: int, prepare: Callable[[], Blame | None], classes: Sequence[type] = ()
+    ) -> None:
         """`prepare` runs first in each worker, to import what the jobs will need.
 
         It may return a function that puts an error of the user's own code into words.
+        `classes` go over once. A notebook's would else go with every job, and take its data along.
         """
-        self.count = count
+        self.count, self._classes = count, classes
         # The worker must know where the modules are before it unpickles `prepare`.
-        first_job = pickle.dumps(partial(_prepare, ImportedModules(), pickled(prepare)))
+        first_job = pickle.dumps(
+            partial(_prepare, ImportedModules(), pickled(prepare), pickled(classes))
+        )
         self._processes = [_launch() for _ in range(count)]
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         # A thread for each process does the waiting.
@@ -63,7 +68,9 @@ class Workers:
 
     def submit(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Its result raises UserError if the user's code failed, or the worker was lost."""
-        return self._threads.submit(self._ask, pickled(partial(job, *args, **kwargs)))
+        return self._threads.submit(
+            self._ask, pickled(partial(job, *args, **kwargs), self._classes)
+        )
 
     def _ask(self, job: bytes, process: "subprocess.Popen[bytes] | None" = None) -> Any:
         process = process or self._idle.get()
@@ -113,10 +120,11 @@ def _launch() -> "subprocess.Popen[bytes]":
 _blame: Blame | None = None
 
 
-def _prepare(modules: ImportedModules, prepare: bytes) -> None:
+def _prepare(modules: ImportedModules, prepare: bytes, classes: bytes) -> None:
     global _blame
     sys.meta_path.append(modules)
     _blame = pickle.loads(prepare)()
+    received.extend(pickle.loads(classes))
 
 
 def serve() -> None:
