@@ -82,7 +82,7 @@ def test_other_options_keep_the_scale_and_the_other_options():
     usual = champion.evaluate(1)
     assert swiftroll.evaluate(champion, 1, settings={"rules.options.length": 40}) == usual
     assert swiftroll.evaluate(champion, 1, settings={"rules.options.prize": 6}) == 2 * usual
-    with pytest.raises(UserError, match="its inputs are"):
+    with pytest.raises(UserError, match="its inputs are 1 in number, and here 2"):
         swiftroll.evaluate(champion, settings={"rules.options.cells": 2})
 
 

@@ -1,5 +1,6 @@
 """`swiftroll.train` with classes of one's own, and every way in which a run can end."""
 
+import functools
 import os
 import signal
 import sys
@@ -31,6 +32,10 @@ def walk(pace=0.1):
     pids = Path("pids").resolve()
     pids.mkdir(exist_ok=True)
 
+    @functools.cache
+    def stride(action):
+        return pace if action else -pace
+
     class WalkRules(Settings):
         frames: int = setting(12, "How long it lasts.", 1, 100)
 
@@ -45,7 +50,7 @@ def walk(pace=0.1):
             return (self.home,)
 
         def step(self, action):
-            self.home -= pace if action else -pace
+            self.home -= stride(action)
             self.over = self.frame == self.rules.frames
             return 1 - abs(self.home)
 

@@ -38,3 +38,8 @@ def test_results_do_not_depend_on_workers(workers, game, trainer, courses, share
         run.run_to(3)
     assert helped.history == alone.history
     assert same_state(helped.snapshot.trainer, alone.snapshot.trainer)
+
+
+def test_a_job_reports_why_its_worker_could_not_be_prepared():
+    with Workers(1, lambda: 1 / 0) as pool, pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        pool.submit(abs, -1).result()

@@ -16,8 +16,8 @@ from .picture import BLUE, GREY, RED, Picture, beside, entitle, legend_below, sh
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_LINKS, MAX_LOOPS = 400, 14
-"""Beyond these, only the strongest are drawn."""
+MAX_LINKS, MAX_LOOPS = 150, 14
+"""Beyond these, only the strongest are drawn. Links are counted by the column that they enter."""
 MAX_LABELS = 32
 CLEARANCE = 0.07
 """Enough room between a neuron and a link that passes it, as a share of the height."""
@@ -102,7 +102,9 @@ class NetworkPicture(Picture):
         height = axes.get_window_extent().height / axes.figure.dpi * POINTS_PER_INCH
         counts = np.bincount(diagram.columns)[diagram.columns]
         widths = np.clip(0.55 * height / counts, 1.5, 15)
-        links = self._strongest(~diagram.delayed, MAX_LINKS)
+        entered = np.where(diagram.delayed, -1, diagram.columns[diagram.targets])
+        layers = [entered == column for column in np.unique(diagram.columns)]
+        links = np.concatenate([self._strongest(layer, MAX_LINKS) for layer in layers])
         loops = self._strongest(diagram.delayed, MAX_LOOPS)
         self._draw_links(axes, links)
         self._draw_loops(axes, loops, widths)

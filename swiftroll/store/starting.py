@@ -80,6 +80,8 @@ def other_senses_or_actions(old: GameSetup, new: GameSetup) -> str | None:
             )
             other = [f"rules.{key}={theirs[key]}" for key in ours if ours[key] != theirs[key]]
             hint = f". It trained with {', '.join(other):.200}" if other else ""
+            if len(was) != len(now):
+                return f"its {word} are {len(was):,} in number, and here {len(now):,}{hint}"
             return f"its {word} are {', '.join(was):.200}, and here {', '.join(now):.200}{hint}"
     return None
 

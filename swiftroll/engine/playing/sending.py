@@ -4,7 +4,8 @@ import io
 import marshal
 import pickle
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import CodeType
@@ -16,6 +17,7 @@ from pydantic import BaseModel
 from swiftroll.engine.playing.interactive import is_interactive
 from swiftroll.errors import UserError
 
+_CACHE: Any = type(lru_cache(abs))
 received: list[object] = []
 """In a worker, what it was sent once and for all."""
 
@@ -24,17 +26,24 @@ def _received(index: int) -> object:
     return received[index]
 
 
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> object:
+    return lru_cache(**parameters)(function)
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO, sent: Sequence[object]) -> None:
         super().__init__(file)
         self._sent = {id(thing): index for index, thing in enumerate(sent)}
 
-    def reducer_override(self, thing: object) -> Any:
+    def reducer_override(self, thing: Any) -> Any:
         if id(thing) in self._sent:
             return _received, (self._sent[id(thing)],)
         if isinstance(thing, CodeType):
             # cloudpickle drops the file's name, by which errors and the compiler find its lines.
             return marshal.loads, (marshal.dumps(thing),)
+        if isinstance(thing, _CACHE) and is_interactive(thing):
+            # A function behind `functools.cache` would go by its name alone.
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
         if isinstance(thing, type) and issubclass(thing, BaseModel) and is_interactive(thing):
             # To build a model later, pydantic keeps every variable of the function around it.
             thing.model_rebuild()

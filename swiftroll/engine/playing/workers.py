@@ -59,7 +59,9 @@ class Workers:
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         # A thread for each process does the waiting.
         self._threads = ThreadPoolExecutor(count)
-        self._started = [self._threads.submit(self._ask, first_job, one) for one in self._processes]
+        self._started: list[Future[None]] = [
+            self._threads.submit(self._ask, first_job, one) for one in self._processes
+        ]
 
     @property
     def ready(self) -> bool:
@@ -73,6 +75,8 @@ class Workers:
         )
 
     def _ask(self, job: bytes, process: "subprocess.Popen[bytes] | None" = None) -> Any:
+        for started in () if process else self._started:
+            started.result()  # If a worker could not be prepared, that is the cause to report.
         process = process or self._idle.get()
         assert process.stdin and process.stdout
         try:
