@@ -24,6 +24,7 @@ from swiftroll.engine.playing.fingerprint import fingerprint_of
 from swiftroll.engine.runs.history import Generation
 
 QUICK = SMALL | {"compile": False}
+NO_ACTIONS = {name: getattr(Cue, name) for name in ("inputs", "start", "observe", "step")}
 
 
 def walk(pace=0.1):
@@ -287,6 +288,7 @@ def test_start_from_takes_a_champion_or_its_folder():
         ({"what": Dock(Settings(), 0)}, "An instance of Dock is not a game"),
         ({"what": dict}, "The class dict is not a game"),
         ({"what": type("Half", (PlainGame,), {})}, "Half needs the methods observe, start, step"),
+        ({"what": type("Mute", (PlainGame,), NO_ACTIONS)}, "Mute must declare its actions"),
         ({"trainer": Dock}, "not a trainer"),
         ({"settings": ["population=5"]}, "must be a dict"),
         ({"settings": {"ga": {"keep_bset": 3}}}, "Did you mean ga.keep_best"),

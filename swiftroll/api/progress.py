@@ -5,15 +5,17 @@ import sys
 import time
 from datetime import timedelta
 from html import escape
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+if TYPE_CHECKING:
+    from rich.console import Console
 
 REFRESH_SECONDS = 0.25
 
 
-def error_console() -> Console:
+def error_console() -> "Console":
+    from rich.console import Console
+
     return Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
 
@@ -48,7 +50,9 @@ class Bar:
 class TerminalBar(Bar):
     visible = True
 
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: "Console") -> None:
+        from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
         self._progress = Progress(
             BarColumn(bar_width=24),
             TimeElapsedColumn(),

@@ -40,8 +40,9 @@ class Function:
 
     def where(self, node: ast.stmt) -> str:
         # The name of a notebook's cell would tell nobody anything.
-        file, named = Path(self.python.__code__.co_filename), "__file__" in self.python.__globals__
-        return f"{file.name if named else self.python.__qualname__}, line {node.lineno}"
+        file = self.python.__code__.co_filename
+        is_own = file == self.python.__globals__.get("__file__")
+        return f"{Path(file).name if is_own else self.python.__qualname__}, line {node.lineno}"
 
     def emit(self, *lines: str) -> None:
         self.lines += ["    " * self._depth + line for line in lines]

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from swiftroll.engine.actions import ActionSpace
-from swiftroll.engine.game import Game, HasCeiling, Traits, team_size_of, traits_of
+from swiftroll.engine.game import Described, Game, HasCeiling, Traits, team_size_of, traits_of
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.game import World
 from swiftroll.engine.playing.fingerprint import fingerprint
 from swiftroll.engine.playing.wrapped import WrapsTask
 from swiftroll.engine.settings import Settings
+from swiftroll.errors import GameError
 
 GameType = type[Game] | type[World]
 
@@ -33,7 +34,14 @@ class GameSetup:
     @cached_property
     def sample(self) -> Game:
         """An unplayed game, to ask for its inputs, actions and tick rate."""
-        return self.start(self.team_size, [0])
+        try:
+            game = self.start(self.team_size, [0])
+            _ = game.inputs, game.actions
+        except AttributeError as error:
+            if error.name not in ("inputs", "actions") or not isinstance(error.obj, Described):
+                raise
+            raise GameError(f"{self.kind.__name__} must declare its {error.name}.") from None
+        return game
 
     @cached_property
     def action_space(self) -> ActionSpace:
