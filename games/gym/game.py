@@ -155,7 +155,7 @@ class GymGame(Game):
             self._begin()
         with self.task.pool.shield:
             play = self._plays.get(player * len(self.seeds) + course)
-            return play and play.env.render()
+            return play and play.render()
 
     def _begin(self) -> None:
         """Not before it is needed: many games are made only to be asked for their inputs."""

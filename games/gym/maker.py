@@ -115,15 +115,17 @@ class Maker:
         named = self._parameters.get("render_mode")
         takes_any = any(one.kind is one.VAR_KEYWORD for one in self._parameters.values())
         mode = self._spec.kwargs.get("render_mode", named and named.default)
-        if self.draws and (named or takes_any):
+        # Gymnasium's own can be told later. LunarLander is five times slower once it is.
+        is_own = getattr(self.creator, "__module__", "").startswith("gymnasium.envs.")
+        if self.draws and (named or takes_any) and not is_own:
             self._spec.kwargs["render_mode"] = PICTURE
         elif mode in ("human", inspect.Parameter.empty):
             self._spec.kwargs["render_mode"] = None
 
     def make(self) -> Any:
         env = gymnasium.make(self._spec)
-        if self.draws and env.render_mode in (None, "human"):  # Such as a factory's.
-            env.unwrapped.render_mode = PICTURE
+        if env.render_mode == "human":  # As a factory may have it.
+            env.unwrapped.render_mode = PICTURE if self.draws else None
         return env
 
 

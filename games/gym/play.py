@@ -11,7 +11,7 @@ from swiftroll.engine.arrays import Floats
 from swiftroll.errors import GameError
 
 from .luck import GlobalGenerator
-from .maker import Maker
+from .maker import PICTURE, Maker
 from .observations import Observations
 
 
@@ -92,6 +92,10 @@ class Play:
         observation, reward, terminated, truncated, _ = result
         observation = self._observation(observation, "step")
         return observation, self._reward(reward), bool(terminated), bool(truncated)
+
+    def render(self) -> Any:
+        self.env.unwrapped.render_mode = PICTURE
+        return self.env.render()
 
     def _check_reset_arguments(self) -> None:
         try:

@@ -1,14 +1,14 @@
 """Measures a generation's fitness, shared out among the workers when that is quicker."""
 
+import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from typing import NamedTuple
 
-import numpy as np
-
 from swiftroll.engine.plain.batch import PlainBatch
-from swiftroll.engine.playing.episode import Episode, Results, play_out
+from swiftroll.engine.playing.episode import Results
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.shares import SharedPlay, at_most, by_players, whole
 from swiftroll.engine.playing.transitions import Transitions
 from swiftroll.engine.playing.workers import Workers
 from swiftroll.engine.policy import Policy
@@ -22,15 +22,25 @@ class Cores(NamedTuple):
 
     threads: int = 1
     workers: Workers | None = None
+    watched: bool = False
+    """The window shows the whole population, so that must play at once."""
 
     def workers_for(self, setup: GameSetup) -> Workers | None:
         return (
             self.workers if self.workers and self.workers.ready and not setup.is_compiled else None
         )
 
+    def close_idle(self, setup: GameSetup) -> None:
+        """Have each process close the environments that it keeps for reuse."""
+        setup.close_idle()
+        if setup.most_plays and (workers := self.workers_for(setup)):
+            # Idle workers take their turns in order. A busy one is about to be ended anyway.
+            for _ in range(workers.count):
+                wait([workers.submit(GameSetup.close_idle, setup)], timeout=1)
 
-class Evaluation:
-    """`episode` is the share played in this process: everything, without workers."""
+
+class Evaluation(SharedPlay):
+    """Its `episode` holds everyone if it is watched, or if the players learn from each other."""
 
     def __init__(
         self,
@@ -40,28 +50,19 @@ class Evaluation:
         learn: Callable[[Transitions], None] | None,
         cores: Cores,
     ) -> None:
-        self.policy = policy
-        self._away: list[Future[Results]] = []
-        workers, shares = cores.workers_for(setup), 1
-        if workers and not learn and setup.team_size == 1:
+        workers, size = cores.workers_for(setup), (len(policy), len(seeds))
+        processes = workers.count + 1 if workers else 1
+        if learn or cores.watched or setup.team_size > 1:
+            shares = whole(*size)
+        elif setup.most_plays:
+            shares = at_most(setup.most_plays, by_players(*size, processes, spare=True))
+        else:
             least = 1 if isinstance(setup.sample, PlainBatch) else MIN_SHARE
-            shares = min(workers.count + 1, len(policy), max(1, len(policy) * len(seeds) // least))
-        # Dealt like cards, because the strong players stand together at the front.
-        self._shares = [np.arange(first, len(policy), shares) for first in range(shares)]
-        if shares > 1 and workers:
-            self._away = [
-                workers.submit(play_out, setup, policy.select(rows), seeds)
-                for rows in self._shares[1:]
-            ]
-            policy = policy.select(self._shares[0])
-        self.episode = Episode(setup, policy, seeds, learn, threads=cores.threads)
+            shares = by_players(*size, min(processes, max(1, math.prod(size) // least)))
+        super().__init__(setup, policy, seeds, shares, workers, cores.threads, learn)
+        _ = self.episode  # A game that cannot start must fail before the generation has begun.
 
     def collect(self) -> Results | None:
-        """Everyone's results, or None if a worker is still busy."""
-        if self._away and wait(self._away, timeout=0.02).not_done:
-            return None
-        shares = [self.episode.results, *(future.result() for future in self._away)]
-        scores, fitness = np.empty((2, len(self.policy), len(self.episode.seeds)))
-        for rows, share in zip(self._shares, shares, strict=True):
-            scores[rows], fitness[rows] = share.scores, share.fitness
-        return Results(scores, fitness, sum(share.steps for share in shares))
+        """Once `episode` is over: everyone's results, or None if more is to be played."""
+        self.move_on(patience=0.02)
+        return self.results() if self.over else None

@@ -90,7 +90,7 @@ class Training:
             mean=float(scores.mean()),
             unseen=0,
             champion=0,
-            courses=len(played.episode.seeds),
+            courses=len(played.seeds),
             steps=results.steps,
             families=families,
             edit=self.edited,

@@ -33,7 +33,7 @@ def _begin_generation(run: Run) -> Playback:
 class Training(Activity):
     def __init__(self, context: Context, run: Run, generation: int = 0) -> None:
         """Hurries to `generation`, which is by default the first that is not on the record."""
-        run.cores = Cores(cores())
+        run.cores = Cores(cores(), watched=True)
         super().__init__(context, _begin_generation(run))
         self.run = run
         self.generation = run.generation

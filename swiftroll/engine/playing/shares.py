@@ -1,0 +1,142 @@
+"""One policy on some courses, cut into shares that are played in turn or in other processes.
+
+No play depends on another, so no result depends on the cut.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from swiftroll.engine.arrays import Ints
+from swiftroll.engine.playing.episode import Episode, Results, play_out
+from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.transitions import Transitions
+from swiftroll.engine.playing.workers import Workers
+from swiftroll.engine.policy import Policy
+
+FIRST_ROUND = 0.75
+"""Of a task's plays, those that are dealt out evenly. Whoever is free first takes the others."""
+
+
+class Share(NamedTuple):
+    players: Ints
+    courses: Ints
+
+
+def whole(players: int, courses: int) -> list[Share]:
+    return [Share(np.arange(players), np.arange(courses))]
+
+
+def by_players(players: int, courses: int, processes: int, *, spare: bool = False) -> list[Share]:
+    """Dealt like cards, because the strong players stand together at the front.
+
+    With `spare`, smaller shares follow, to fill the time of those who finish early.
+    """
+    dealt = max(1, round(FIRST_ROUND * players)) if spare and processes > 1 else players
+    rounds = np.arange(dealt), np.arange(dealt, players)
+    hands = [rows[first::processes] for rows in rounds for first in range(processes)]
+    return [Share(rows, np.arange(courses)) for rows in hands if len(rows)]
+
+
+def at_most(plays: int | None, shares: list[Share]) -> list[Share]:
+    """Cut further, until none has more plays than this."""
+
+    def pieces(items: Ints, most: int) -> list[Ints]:
+        return np.array_split(items, -(-len(items) // most))
+
+    if plays is None:
+        return shares
+    return [
+        Share(players, courses)
+        for share in shares
+        for courses in pieces(share.courses, plays)
+        for players in pieces(share.players, plays // len(courses))
+    ]
+
+
+class SharedPlay:
+    """The first share is played here. The workers, if there are any, get the others."""
+
+    def __init__(
+        self,
+        setup: GameSetup,
+        policy: Policy,
+        seeds: Sequence[int],
+        shares: Sequence[Share],
+        workers: Workers | None = None,
+        threads: int = 1,
+        learn: Callable[[Transitions], None] | None = None,
+    ) -> None:
+        self.setup, self.policy, self.seeds = setup, policy, seeds
+        self._threads, self._learn = threads, learn
+        self._here, *others = shares
+        self._waiting = deque(() if workers else others)
+        self._away = [(one, workers.submit(play_out, *self._job(one))) for one in others if workers]
+        self._done: list[tuple[Share, Results]] = []
+
+    @cached_property
+    def episode(self) -> Episode:
+        """The share in play in this process, or the last. It opens no environment until asked."""
+        return Episode(*self._job(self._here), self._learn, threads=self._threads)
+
+    def _job(self, share: Share) -> tuple[GameSetup, Policy, Sequence[int]]:
+        everyone = len(share.players) == len(self.policy)
+        policy = self.policy if everyone else self.policy.select(share.players)
+        return self.setup, policy, [self.seeds[course] for course in share.courses]
+
+    @property
+    def is_busy_here(self) -> bool:
+        return bool(self._waiting or self.episode.living)
+
+    @property
+    def over(self) -> bool:
+        return not self.is_busy_here and all(future.done() for _, future in self._away)
+
+    def advance(self, seconds: float) -> None:
+        """Play on, or else wait for the workers."""
+        if self.episode.living:
+            self.episode.advance(seconds=seconds)
+        else:
+            self.move_on(seconds)
+
+    def move_on(self, patience: float) -> None:
+        """Once `episode` is over, begin another share. With none left, wait for the workers."""
+        # A task is slow enough for it to pay to take back a share that no worker has begun.
+        if self.setup.most_plays and self._away and self._away[-1][1].cancel():
+            self._waiting.append(self._away.pop()[0])
+        if not self._waiting:
+            futures: list[Future[Results]] = [future for _, future in self._away]
+            wait(futures, timeout=patience)
+            return
+        self._done.append((self._here, self.episode.results))
+        self._here = self._waiting.popleft()
+        del self.episode
+
+    def results(self) -> Results:
+        """Everyone's, once it is over."""
+        away = [(share, future.result()) for share, future in self._away]
+        played = [*self._done, (self._here, self.episode.results), *away]
+        scores, fitness = np.empty((2, len(self.policy), len(self.seeds)))
+        for share, results in played:
+            cells = np.ix_(*share)
+            scores[cells], fitness[cells] = results.scores, results.fitness
+        return Results(scores, fitness, sum(results.steps for _, results in played))
+
+    def finish(self) -> Results:
+        while not self.over:
+            self.advance(seconds=1)
+        return self.results()
+
+
+def shared_by_courses(
+    setup: GameSetup, policy: Policy, seeds: Sequence[int], workers: Workers | None, threads: int
+) -> SharedPlay:
+    """For a few players on many courses."""
+    processes = min(workers.count + 1 if workers else 1, len(seeds))
+    parts = np.array_split(np.arange(len(seeds)), processes)
+    shares = at_most(setup.most_plays, [Share(np.arange(len(policy)), part) for part in parts])
+    return SharedPlay(setup, policy, seeds, shares, workers, threads)
