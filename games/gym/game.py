@@ -3,17 +3,19 @@
 import operator
 import sys
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import compress
+from time import perf_counter
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from swiftroll.engine.actions import Actions
-from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Game, Outcome
-from swiftroll.engine.playing.wrapped import Translation
+from swiftroll.engine.playing.wrapped import Choose, Translation
 from swiftroll.errors import GameError
 
 from . import scale
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 MOST_PLAYS = 200
 """macOS lets a process have 256 files open."""
+_NOBODY = np.zeros(0, np.intp)
 
 
 class GymGame(Game):
@@ -59,7 +62,7 @@ class GymGame(Game):
         """Then a play keeps its environment when it ends, for its last picture."""
         self._plays: dict[int, Play] = {}
         self._begun = False
-        self._set_going([])
+        self._set_going(_NOBODY, [])
 
     @classmethod
     def trained_rules(cls, rules: Mapping[str, Any], inputs: Sequence[str]) -> Mapping[str, Any]:
@@ -105,28 +108,45 @@ class GymGame(Game):
     def step(self, actions: Actions) -> Outcome:
         if not self._begun:
             self._begin()
-        shape, cells = self.returns.shape, self._going
-        rewards, died = np.zeros(shape), np.zeros(shape, bool)
-        if not len(cells):
-            return Outcome(died, rewards)
-        chosen = self._translation.actions(actions.reshape(*actions.shape[:-2], -1).take(cells, -1))
+        cells, rewards = self._going, np.zeros(self.returns.shape)
+        died, timed_out = np.zeros((2, *rewards.shape), bool)
+        if len(cells):
+            with self.task.pool.shield:
+                columns = actions.reshape(-1, rewards.size).take(cells, axis=1)
+                rewards.put(cells, self._step_going(columns, died, timed_out))
+            self._store()
+        return Outcome(died, rewards, timed_out)
+
+    def play_on(self, choose: Choose, frames: int, seconds: float) -> tuple[int, Outcome]:
+        died, timed_out = np.zeros((2, *self.returns.shape), bool)
+        steps, last, deadline = 0, self.frame + frames, perf_counter() + seconds
         with self.task.pool.shield:
-            results = list(map(operator.call, self._steps, chosen))
-        seen, earned, terminated, truncated, *_ = zip(*results, strict=True)
-        flattened = self.task.observations.flatten_many(seen) if self.task.trusted else seen
-        self.observations.reshape(rewards.size, -1)[cells] = flattened
-        rewards.put(cells, earned)
-        self.returns += rewards
-        out_of_time = self.frame == self.task.pool.recipe.maker.time_limit
-        if not (out_of_time or any(terminated) or any(truncated)):
-            return Outcome(died, rewards)
-        ended, over = np.logical_or(terminated, truncated) | out_of_time, np.zeros(shape, bool)
-        died.put(cells, terminated)
-        over.put(cells, ended)
-        self._set_going(cells[~ended].tolist())
-        if not self.is_shown:
-            self._give_back(cells[ended].tolist())
-        return Outcome(died, rewards, timed_out=over & ~died)
+            while (columns := choose(self._seen, self._going, self.frame)) is not None:
+                self.frame += 1
+                steps += len(self._step_going(columns, died, timed_out))
+                if not self._steps or self.frame == last or perf_counter() > deadline:
+                    break
+        self._store()
+        return steps, Outcome(died, timed_out=timed_out)
+
+    def _step_going(self, columns: Actions, died: Bools, timed_out: Bools) -> Sequence[float]:
+        """Step the plays that are going, mark those that end, and return the rewards."""
+        task = self.task
+        results = map(operator.call, self._steps, self._translation.actions(columns))
+        seen, rewards, terminated, truncated, *_ = zip(*results, strict=True)
+        self._seen = task.observations.flatten_many(seen) if task.trusted else np.array(seen)
+        self._totals += rewards
+        out_of_time = self.frame == task.pool.recipe.maker.time_limit
+        if out_of_time or any(terminated) or any(truncated):
+            cells, dead = self._going, np.array(terminated, bool)
+            ended = dead | np.array(truncated, bool) | out_of_time
+            died.put(cells, dead)
+            timed_out.put(cells, ended & ~dead)
+            self._store()
+            self._set_going(cells[~ended], list(compress(self._steps, (~ended).tolist())))
+            for cell in () if self.is_shown else cells[ended].tolist():
+                task.pool.give_back(self._plays.pop(cell))
+        return rewards
 
     def score(self) -> Floats:
         return self.returns
@@ -141,10 +161,11 @@ class GymGame(Game):
         moved = {new_cells[cell]: play for cell, play in self._plays.items()}
         self._plays.clear()
         self._plays.update(moved)
-        self._set_going([new_cells[cell] for cell in self._going.tolist() if cell in new_cells])
+        going = np.array([new_cells.get(cell, -1) for cell in self._going.tolist()], np.intp)
+        self._set_going(going[going >= 0], list(compress(self._steps, going >= 0)))
 
     def finish(self) -> None:
-        self._set_going([])
+        self._set_going(_NOBODY, [])
         if not self.is_shown:
             self._give_back(list(self._plays))
 
@@ -172,12 +193,18 @@ class GymGame(Game):
             for cell, (player, course) in enumerate(np.ndindex(self.returns.shape)):
                 play = self._plays[cell] = pool.take(int(self.seeds[course]))
                 self.observations[player, course] = play.first_observation
-        self._set_going(list(self._plays))
+        steps = [one.env.step if self.task.trusted else one.step for one in self._plays.values()]
+        self._set_going(np.arange(len(steps)), steps)
 
-    def _set_going(self, cells: list[int]) -> None:
-        self._going = np.array(cells, np.intp)
-        plays = [self._plays[cell] for cell in cells]
-        self._steps = [play.env.step if self.task.trusted else play.step for play in plays]
+    def _set_going(self, cells: Ints, steps: list[Callable[[Any], Any]]) -> None:
+        """The plays that are going have small arrays of their own, until `_store`."""
+        self._going, self._steps = cells, steps
+        self._seen = self.observations.reshape(-1, len(self.inputs))[cells]
+        self._totals = self.returns.take(cells)
+
+    def _store(self) -> None:
+        self.observations.reshape(-1, len(self.inputs))[self._going] = self._seen
+        self.returns.put(self._going, self._totals)
 
     def _give_back(self, cells: list[int]) -> None:
         with self.task.pool.shield:

@@ -61,8 +61,8 @@ class Observations:
     def flatten_many(self, observations: Any) -> Floats:
         """Of a task that is known to keep to its space: (plays, inputs)."""
         if self._is_box:
-            return np.concatenate(observations).reshape(-1, self.size)
-        return np.array([spaces.flatten(self._widened, one) for one in observations])
+            return np.concatenate(observations).astype(float).reshape(-1, self.size)
+        return np.array([spaces.flatten(self._widened, one) for one in observations], float)
 
 
 def place_name(path: tuple[Any, ...], index: tuple[int, ...]) -> str:

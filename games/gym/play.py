@@ -37,6 +37,7 @@ class Play:
         self.recipe, self.first_seed = recipe, seed
         self._seed_generators(seed)
         self.env = recipe.maker.make()
+        self.was_shown = False
         self.first_state: bytes | None = None
         """Kept here by the pool, which compares it with a later one."""
         try:
@@ -94,7 +95,7 @@ class Play:
         return observation, self._reward(reward), bool(terminated), bool(truncated)
 
     def render(self) -> Any:
-        self.env.unwrapped.render_mode = PICTURE
+        self.env.unwrapped.render_mode, self.was_shown = PICTURE, True
         return self.env.render()
 
     def _check_reset_arguments(self) -> None:

@@ -57,7 +57,9 @@ class Pool:
 
     def give_back(self, play: Play) -> None:
         self.in_play.discard(play)
-        if self.reuse is Reuse.ALWAYS or (play.first_state and is_like_new(play)):
+        # One that has been shown keeps a screen, and perhaps a slower way to step.
+        usable = self.reuse is Reuse.ALWAYS or play.first_state
+        if usable and not play.was_shown and (not play.first_state or is_like_new(play)):
             self._idle.append(play)
         else:
             play.env.close()

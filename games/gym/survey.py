@@ -73,14 +73,17 @@ class Trials:
         play = Play(self._recipe, 0)
         with closing(play.env):
             play.first_state = state_of(play.env)
+            world = getattr(play.env.unwrapped, "world", None)
             self._traces([play])
             for seed, expected in zip(TRIAL_SEEDS, self._alone, strict=True):
                 play.restart(seed)
                 if self._traces([play]) != [expected]:
                     return Reuse.NEVER
-            if not (play.first_state and (trusted or is_like_new(play))):
-                return Reuse.NEVER
-        return Reuse.ALWAYS if trusted else Reuse.CHECKED
+            if not trusted:
+                return Reuse.CHECKED if play.first_state and is_like_new(play) else Reuse.NEVER
+            # A Box2D world that is kept changes later plays, though only some and only slightly.
+            new_world = getattr(play.env.unwrapped, "world", None) is not world
+            return Reuse.ALWAYS if play.first_state or new_world else Reuse.NEVER
 
     def _constructor_draws(self) -> bool:
         """Then what it builds belongs to one course."""

@@ -154,6 +154,12 @@ class Episode:
                 self.steps += played.steps
                 self.memory = self.memory if played.memory is None else played.memory
                 self._end_frame(game.outcome())
+            elif not (self.blind or self._recorder) and (
+                task := fast.play_task(self.memory, *room)
+            ):
+                steps, outcome, self.memory = task
+                self.frame, self.steps = game.frame, self.steps + steps
+                self._end_frame(outcome)
             else:
                 decided = fast.decide(self.observations, self.memory, self._deciders())
                 self._play(*decided or self._decide())

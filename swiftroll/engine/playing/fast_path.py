@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Bools, Floats, Ints
-from swiftroll.engine.game import Game
+from swiftroll.engine.game import Game, Outcome
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.compiled import CompiledWorlds
 from swiftroll.engine.playing.lockstep import play_in_step
 from swiftroll.engine.playing.rollout import Stretch, roll_out
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.task_actor import TaskActor
 from swiftroll.engine.playing.transitions import Recorder
+from swiftroll.engine.playing.wrapped import WrapsTask
 from swiftroll.engine.policies.actor import Actor
 from swiftroll.engine.policy import LearnsCompiled, Policy, brains_of
 
@@ -30,6 +32,7 @@ class FastPath:
     def __init__(self, setup: GameSetup, game: Game, policy: Policy, threads: int) -> None:
         self.setup, self.game, self.policy, self.threads = setup, game, policy, threads
         self._plays = len(policy) * len(game.seeds)
+        self._task_actor: TaskActor | None = None
 
     @cached_property
     def _brains(self) -> Any:
@@ -49,6 +52,20 @@ class FastPath:
         if not self._brains:
             return None
         return self._actor.decide(observations, memory, deciding, self.game.frame)
+
+    def play_task(
+        self, memory: Floats, most: int, seconds: float
+    ) -> tuple[int, Outcome, Floats] | None:
+        """As `stretch`, for a wrapped task. Returns the steps, who has ended, and the memory."""
+        if not (self.setup.most_plays and self._brains):
+            return None
+        game = cast(WrapsTask, self.game)
+        if self._task_actor is None:
+            space, seeds = self.setup.action_space, self.game.seeds
+            self._task_actor = TaskActor(self._brains, space, memory, seeds, game.translation())
+        actor = self._task_actor
+        actor.memory = memory
+        return *game.play_on(actor.choose, most, seconds), actor.memory
 
     def stretch(
         self,

@@ -6,20 +6,26 @@ No play depends on another, so no result depends on the cut.
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from functools import cached_property
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
-from swiftroll.engine.arrays import Ints
+from swiftroll.engine.arrays import Floats, Ints
 from swiftroll.engine.playing.episode import Episode, Results, play_out
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.transitions import Transitions
-from swiftroll.engine.playing.workers import Workers
+from swiftroll.engine.playing.workers import Blame, Workers, cores
 from swiftroll.engine.policy import Policy
 
 FIRST_ROUND = 0.75
 """Of a task's plays, those that are dealt out evenly. Whoever is free first takes the others."""
+TRIAL_COURSES, MOST_PROCESSES = 8, 8
+WORTH_WORKERS = 6.0
+"""Seconds of play. A worker takes two or three to start."""
+Prepare = Callable[[], Blame | None]
 
 
 class Share(NamedTuple):
@@ -140,3 +146,35 @@ def shared_by_courses(
     parts = np.array_split(np.arange(len(seeds)), processes)
     shares = at_most(setup.most_plays, [Share(np.arange(len(policy)), part) for part in parts])
     return SharedPlay(setup, policy, seeds, shares, workers, threads)
+
+
+def play_task(
+    setup: GameSetup, policy: Policy, seeds: Sequence[int], prepare: Prepare | None
+) -> Floats:
+    """A wrapped task's scores. The first courses show whether the rest are worth workers."""
+
+    def scores(courses: Sequence[int], workers: Workers | None = None) -> Floats:
+        return shared_by_courses(setup, policy, courses, workers, 1).finish().scores
+
+    with ExitStack() as stack:
+        stack.callback(setup.close_idle)
+        if not prepare or cores() < 2 or len(seeds) <= 2 * TRIAL_COURSES:
+            return scores(seeds)
+        first = scores(seeds[:1])  # This one may have to wait for the compiler.
+        started = perf_counter()
+        trial, rest = scores(seeds[1:TRIAL_COURSES]), seeds[TRIAL_COURSES:]
+        workers = None
+        if (perf_counter() - started) / trial.shape[1] * len(rest) > WORTH_WORKERS:
+            workers = stack.enter_context(Workers(min(cores(), MOST_PROCESSES) - 1, prepare))
+            stack.callback(close_idle, setup, workers)
+        return np.hstack([first, trial, scores(rest, workers)])
+
+
+def close_idle(setup: GameSetup, workers: Workers | None) -> None:
+    """Have each process close the environments that it keeps for reuse."""
+    setup.close_idle()
+    # Idle workers take their turns in order. A busy one is about to be ended anyway.
+    for _ in range(workers.count if workers and workers.ready and setup.most_plays else 0):
+        assert workers
+        if wait([workers.submit(GameSetup.close_idle, setup)], timeout=1).not_done:
+            break

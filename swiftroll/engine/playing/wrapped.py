@@ -7,7 +7,11 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 
 from swiftroll.engine.actions import Actions
-from swiftroll.engine.arrays import Floats
+from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.game import Outcome
+
+Choose = Callable[[Floats, Ints, int], Floats | None]
+"""As `TaskActor.choose`."""
 
 
 class Leaf(NamedTuple):
@@ -58,12 +62,12 @@ class Translation:
 
     def action(self, action: Any) -> Any:
         """One player's action, an index or a (parts,) array, as the task's `step` takes it."""
-        return self.actions(np.asarray(action)[..., None])[0]
+        return self.actions(np.reshape(action, (-1, 1)))[0]
 
     def actions(self, actions: Actions) -> list[Any]:
-        """The same for (plays,) or (parts, plays)."""
+        """The same for (parts, plays), where an index counts as one part."""
         if (array := self.action_array) is None:
-            return (actions.astype(int) + self.first_action).tolist()  # type: ignore[no-any-return]
+            return (actions[0].astype(int) + self.first_action).tolist()  # type: ignore[no-any-return]
         values = np.clip(actions.T.astype(float) + self.first_action, array.low, array.high)
         values = (np.rint(values) if array.is_whole else values).astype(array.dtype, order="C")
         if array.shape:
@@ -89,6 +93,10 @@ class WrapsTask(Protocol):
 
     def most_plays(self) -> int:
         """How many to have going at once, where there is a choice."""
+        ...
+
+    def play_on(self, choose: Choose, frames: int, seconds: float) -> tuple[int, Outcome]:
+        """Play and count up to this many frames. Returns the steps, and who has ended in them."""
         ...
 
     def finish(self) -> None:

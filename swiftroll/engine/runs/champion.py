@@ -9,6 +9,7 @@ from swiftroll.engine.arrays import Floats
 from swiftroll.engine.playing.courses import public_courses
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.shares import Prepare, play_task
 from swiftroll.engine.playing.workers import cores
 from swiftroll.engine.policy import Policy
 from swiftroll.errors import UserError
@@ -44,11 +45,16 @@ class Champion:
     def episode(self, seeds: Sequence[int], threads: int = 1) -> Episode:
         return Episode(self.setup, in_teams(self.setup, self.policy), seeds, threads=threads)
 
-    def evaluate(self, courses: int = 100, seed: int = 0) -> Floats:
-        """Its score on each of the courses numbered from `seed`. No run trains on those."""
+    def evaluate(self, courses: int = 100, seed: int = 0, prepare: Prepare | None = None) -> Floats:
+        """Its score on each of the courses numbered from `seed`. No run trains on those.
+
+        With a way to `prepare` workers, a slow task is shared among the cores.
+        """
         if not 1 <= courses <= MAX_EVAL_COURSES:
             raise UserError(f"The number of courses must be from 1 to {MAX_EVAL_COURSES:,}.")
         seeds = public_courses(seed, courses)
+        if self.setup.most_plays:
+            return play_task(self.setup, self.policy, seeds, prepare)[0]
         batches = [seeds[start : start + EVAL_BATCH] for start in range(0, courses, EVAL_BATCH)]
         return np.concatenate(
             [team_scores(self.setup, self.episode(batch, cores()).finish())[0] for batch in batches]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import wait
 from typing import NamedTuple
 
 from swiftroll.engine.plain.batch import PlainBatch
@@ -29,14 +28,6 @@ class Cores(NamedTuple):
         return (
             self.workers if self.workers and self.workers.ready and not setup.is_compiled else None
         )
-
-    def close_idle(self, setup: GameSetup) -> None:
-        """Have each process close the environments that it keeps for reuse."""
-        setup.close_idle()
-        if setup.most_plays and (workers := self.workers_for(setup)):
-            # Idle workers take their turns in order. A busy one is about to be ended anyway.
-            for _ in range(workers.count):
-                wait([workers.submit(GameSetup.close_idle, setup)], timeout=1)
 
 
 class Evaluation(SharedPlay):

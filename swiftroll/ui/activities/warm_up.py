@@ -10,6 +10,8 @@ import numpy as np
 
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.playing.task_actor import TaskActor
+from swiftroll.engine.playing.wrapped import WrapsTask
 from swiftroll.engine.policies.actor import Actor
 from swiftroll.engine.policy import Policy, brains_of, frozen
 from swiftroll.engine.runs.config import Config
@@ -79,6 +81,9 @@ def _act(setup: GameSetup, team: Policy) -> None:
         if brains := brains_of(team, side_by_side=side_by_side):
             actor, memory = Actor(brains, setup.action_space, 1, [0]), team.blank_memory(1)[:, :1]
             actor.decide(observations, memory, np.ones((1, 1), bool), 0)
+            if isinstance(game := setup.sample, WrapsTask):
+                quick = TaskActor(brains, setup.action_space, memory, [0], game.translation())
+                quick.choose(np.zeros((1, len(observations))), np.zeros(1, np.intp), 0)
 
 
 def _learn(config: Config) -> None:
