@@ -8,18 +8,17 @@ import random
 
 import numpy as np
 import pytest
-from support import default_config, small
+from gym_support import exported, gymnasium, play_exported, train
+from support import default_config
 
 import swiftroll
 from swiftroll.engine.runs.run import Run
 from swiftroll.engine.scene import View
 from swiftroll.errors import UserError
-from swiftroll.export import python
 from swiftroll.games.gym import GymScene
+from swiftroll.games.gym.task import known
 from swiftroll.store import champions
 
-gymnasium = pytest.importorskip("gymnasium")
-known = pytest.importorskip("swiftroll.games.gym.task").known
 LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -63,28 +62,6 @@ def guess():
     yield register
     del gymnasium.registry["Guess-v0"]
     known.clear()
-
-
-def train(game, generations=2, **settings):
-    return swiftroll.train(game, generations=generations, settings=small(game, **settings))
-
-
-def exported(champion):
-    names = {}
-    exec(python.module(champion), names)
-    return names
-
-
-def play_exported(champion, task, courses):
-    act, env, totals = exported(champion)["act"], gymnasium.make(task), []
-    for course in range(courses):
-        observation, rewards, over = env.reset(seed=course)[0], [], False
-        while not over:
-            observation, reward, died, cut, _ = env.step(act(observation, course, len(rewards)))
-            rewards.append(reward)
-            over = died or cut
-        totals.append(sum(rewards))
-    return totals
 
 
 def test_cartpole_is_learned_and_its_champion_repeats(cli):

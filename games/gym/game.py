@@ -101,13 +101,11 @@ class GymGame(Game):
         return " ".join(remark for remark, holds in remarks.items() if holds)
 
     def observe(self, observations: Floats) -> None:
-        if not self._begun:
-            self._begin()
+        self._begin()
         observations[...] = self._translation.scaled(self.observations).transpose(2, 0, 1)
 
     def step(self, actions: Actions) -> Outcome:
-        if not self._begun:
-            self._begin()
+        self._begin()
         cells, rewards = self._going, np.zeros(self.returns.shape)
         died, timed_out = np.zeros((2, *rewards.shape), bool)
         if len(cells):
@@ -152,8 +150,7 @@ class GymGame(Game):
         return self.returns
 
     def keep(self, rows: Ints) -> None:
-        if not self._begun:
-            self._begin()
+        self._begin()
         kept = np.arange(self.returns.size).reshape(self.returns.shape)[rows].ravel().tolist()
         new_cells = {old: new for new, old in enumerate(kept)}
         super().keep(rows)
@@ -172,29 +169,33 @@ class GymGame(Game):
     def render(self, player: int, course: int) -> Any:
         """None if that play has ended and has no environment any more."""
         self.is_shown = True
-        if not self._begun:
-            self._begin()
+        self._begin()
         with self.task.pool.shield:
             play = self._plays.get(player * len(self.seeds) + course)
             return play and play.render()
 
     def _begin(self) -> None:
         """Not before it is needed: many games are made only to be asked for their inputs."""
+        if not self._begun:
+            self.play_only(np.ones(self.returns.shape, bool))
+
+    def play_only(self, plays: Bools) -> None:
         pool, self._begun = self.task.pool, True
         weakref.finalize(self, pool.abandon, self._plays.values())
         with pool.shield:
             pool.collect()
-            if self.task.shares_state and len(pool.in_play) + self.returns.size > 1:
+            if self.task.shares_state and len(pool.in_play) + plays.sum() > 1:
                 raise GameError(
                     f"{self.title} keeps state outside `self`, in a module's or a class's "
                     "variables, so two of it cannot play at once, as they must in the window and "
                     "in Q-learning. Make that state in `reset`."
                 )
-            for cell, (player, course) in enumerate(np.ndindex(self.returns.shape)):
+            for player, course in np.argwhere(plays).tolist():
+                cell = player * len(self.seeds) + course
                 play = self._plays[cell] = pool.take(int(self.seeds[course]))
                 self.observations[player, course] = play.first_observation
         steps = [one.env.step if self.task.trusted else one.step for one in self._plays.values()]
-        self._set_going(np.arange(len(steps)), steps)
+        self._set_going(np.flatnonzero(plays), steps)
 
     def _set_going(self, cells: Ints, steps: list[Callable[[Any], Any]]) -> None:
         """The plays that are going have small arrays of their own, until `_store`."""

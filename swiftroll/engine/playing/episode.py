@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Sequence
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -47,8 +47,12 @@ class Episode:
         *,
         threads: int = 1,
         blind: Sequence[int] = (),
+        only: Bools | None = None,
     ) -> None:
-        """`learn` hears of every decision. `blind` inputs are held at the middle of their range."""
+        """`learn` hears of every decision. `blind` inputs are held at the middle of their range.
+
+        Of a wrapped task, `only` some of the plays may be played. The others' scores stay NaN.
+        """
         shape = (len(policy), len(seeds))
         self.setup = setup
         self.seeds = seeds
@@ -59,7 +63,10 @@ class Episode:
         self.frame = 0
         self.players = np.arange(len(policy))
         self.alive = np.ones(shape, bool)
-        self.living = self.alive.size
+        if only is not None:
+            cast(WrapsTask, self.game).play_only(only)
+            self.alive &= only
+        self.living = int(np.count_nonzero(self.alive))
         self.steps = 0
         """Frames played by living players, over all courses."""
         self.scores = np.full(shape, np.nan)
@@ -262,7 +269,9 @@ class Episode:
         self._fast_path = FastPath(self.setup, self.game, policy, self.threads)
 
 
-def play_out(setup: GameSetup, policy: Policy, seeds: Sequence[int]) -> Results:
-    episode = Episode(setup, policy, seeds)
+def play_out(
+    setup: GameSetup, policy: Policy, seeds: Sequence[int], only: Bools | None = None
+) -> Results:
+    episode = Episode(setup, policy, seeds, only=only)
     episode.finish()
     return episode.results

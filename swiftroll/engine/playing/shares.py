@@ -13,15 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.playing.episode import Episode, Results, play_out
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.transitions import Transitions
 from swiftroll.engine.playing.workers import Blame, Workers, cores
 from swiftroll.engine.policy import Policy
 
-FIRST_ROUND = 0.75
-"""Of a task's plays, those that are dealt out evenly. Whoever is free first takes the others."""
 TRIAL_COURSES, MOST_PROCESSES = 8, 8
 WORTH_WORKERS = 6.0
 """Seconds of play. A worker takes two or three to start."""
@@ -31,37 +29,39 @@ Prepare = Callable[[], Blame | None]
 class Share(NamedTuple):
     players: Ints
     courses: Ints
+    only: Bools | None = None
+    """Which of those players play on which of those courses, if not all on all."""
 
 
-def whole(players: int, courses: int) -> list[Share]:
-    return [Share(np.arange(players), np.arange(courses))]
+def by_players(players: int, courses: int, processes: int = 1) -> list[Share]:
+    """Dealt like cards, because the strong players stand together at the front."""
+    hands = [np.arange(first, players, processes) for first in range(min(processes, players))]
+    return [Share(rows, np.arange(courses)) for rows in hands]
 
 
-def by_players(players: int, courses: int, processes: int, *, spare: bool = False) -> list[Share]:
-    """Dealt like cards, because the strong players stand together at the front.
+def by_plays(players: int, courses: int, processes: int, most: int) -> list[Share]:
+    """For a task: at most `most` plays in each share.
 
-    With `spare`, smaller shares follow, to fill the time of those who finish early.
+    A strong player is long on every course, so dealing out its plays is more even still.
     """
-    dealt = max(1, round(FIRST_ROUND * players)) if spare and processes > 1 else players
-    rounds = np.arange(dealt), np.arange(dealt, players)
-    hands = [rows[first::processes] for rows in rounds for first in range(processes)]
-    return [Share(rows, np.arange(courses)) for rows in hands if len(rows)]
+    plays = np.arange(players * courses)
+    shares = []
+    for one_round in np.array_split(plays, -(-len(plays) // (processes * most))):
+        for first in range(min(processes, len(one_round))):
+            rows, columns = np.divmod(one_round[first::processes], courses)
+            who, row = np.unique(rows, return_inverse=True)
+            where, column = np.unique(columns, return_inverse=True)
+            only = np.zeros((len(who), len(where)), bool)
+            only[row, column] = True
+            shares.append(Share(who, where, only))
+    return shares
 
 
-def at_most(plays: int | None, shares: list[Share]) -> list[Share]:
-    """Cut further, until none has more plays than this."""
-
-    def pieces(items: Ints, most: int) -> list[Ints]:
-        return np.array_split(items, -(-len(items) // most))
-
-    if plays is None:
-        return shares
-    return [
-        Share(players, courses)
-        for share in shares
-        for courses in pieces(share.courses, plays)
-        for players in pieces(share.players, plays // len(courses))
-    ]
+def fairly(setup: GameSetup, players: int, courses: int, workers: Workers | None) -> list[Share]:
+    """A task's plays for this process and the workers. Any other game stays whole."""
+    if not setup.most_plays:
+        return by_players(players, courses)
+    return by_plays(players, courses, workers.count + 1 if workers else 1, setup.most_plays)
 
 
 class SharedPlay:
@@ -81,13 +81,16 @@ class SharedPlay:
         self._threads, self._learn = threads, learn
         self._here, *others = shares
         self._waiting = deque(() if workers else others)
-        self._away = [(one, workers.submit(play_out, *self._job(one))) for one in others if workers]
+        self._away = [
+            (one, workers.submit(play_out, *self._job(one), one.only)) for one in others if workers
+        ]
         self._done: list[tuple[Share, Results]] = []
 
     @cached_property
     def episode(self) -> Episode:
         """The share in play in this process, or the last. It opens no environment until asked."""
-        return Episode(*self._job(self._here), self._learn, threads=self._threads)
+        share = self._here
+        return Episode(*self._job(share), self._learn, threads=self._threads, only=share.only)
 
     def _job(self, share: Share) -> tuple[GameSetup, Policy, Sequence[int]]:
         everyone = len(share.players) == len(self.policy)
@@ -128,8 +131,10 @@ class SharedPlay:
         played = [*self._done, (self._here, self.episode.results), *away]
         scores, fitness = np.empty((2, len(self.policy), len(self.seeds)))
         for share, results in played:
-            cells = np.ix_(*share)
-            scores[cells], fitness[cells] = results.scores, results.fitness
+            rows, columns = np.nonzero(~np.isnan(results.scores))
+            cells = share.players[rows], share.courses[columns]
+            scores[cells] = results.scores[rows, columns]
+            fitness[cells] = results.fitness[rows, columns]
         return Results(scores, fitness, sum(results.steps for _, results in played))
 
     def finish(self) -> Results:
@@ -138,23 +143,14 @@ class SharedPlay:
         return self.results()
 
 
-def shared_by_courses(
-    setup: GameSetup, policy: Policy, seeds: Sequence[int], workers: Workers | None, threads: int
-) -> SharedPlay:
-    """For a few players on many courses."""
-    processes = min(workers.count + 1 if workers else 1, len(seeds))
-    parts = np.array_split(np.arange(len(seeds)), processes)
-    shares = at_most(setup.most_plays, [Share(np.arange(len(policy)), part) for part in parts])
-    return SharedPlay(setup, policy, seeds, shares, workers, threads)
-
-
 def play_task(
     setup: GameSetup, policy: Policy, seeds: Sequence[int], prepare: Prepare | None
 ) -> Floats:
     """A wrapped task's scores. The first courses show whether the rest are worth workers."""
 
     def scores(courses: Sequence[int], workers: Workers | None = None) -> Floats:
-        return shared_by_courses(setup, policy, courses, workers, 1).finish().scores
+        shares = fairly(setup, len(policy), len(courses), workers)
+        return SharedPlay(setup, policy, courses, shares, workers).finish().scores
 
     with ExitStack() as stack:
         stack.callback(setup.close_idle)

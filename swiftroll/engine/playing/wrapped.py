@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 
 from swiftroll.engine.actions import Actions
-from swiftroll.engine.arrays import Floats, Ints
+from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Outcome
 
 Choose = Callable[[Floats, Ints, int], Floats | None]
@@ -94,6 +94,9 @@ class WrapsTask(Protocol):
     def most_plays(self) -> int:
         """How many to have going at once, where there is a choice."""
         ...
+
+    def play_only(self, plays: Bools) -> None:
+        """Start these of its (players, courses), and leave the others out."""
 
     def play_on(self, choose: Choose, frames: int, seconds: float) -> tuple[int, Outcome]:
         """Play and count up to this many frames. Returns the steps, and who has ended in them."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -183,7 +183,18 @@ class Config:
             if key not in self.specs
             or (self.specs[key].restart and self.in_use(key))
             or (key == "population" and not resizable)
+            or self._changes_inputs_or_actions(key, changes[key])
         ]
+
+    def _changes_inputs_or_actions(self, key: str, value: object) -> bool:
+        """A rule that holds a mapping may or may not, as with a task's wind and its size."""
+        if not (key.startswith("rules.") and isinstance(value, FrozenMapping)):
+            return False
+        now = self.setup
+        rules = now.kind.Rules.read(dict(now.rules) | {key.removeprefix("rules."): value}, "rules.")
+        then = replace(now, rules=rules)
+        same_inputs = list(then.sample.inputs) == list(now.sample.inputs)
+        return not same_inputs or then.action_space != now.action_space
 
     def in_use(self, key: str) -> bool:
         """False for the settings of other trainers."""
@@ -214,7 +225,9 @@ class Config:
         config, done = self, first - 1
         while coming := min((when for when in config.plan if done < when <= last), default=0):
             try:
-                config, done = config.changed(config.plan[coming]), coming
+                before, config, done = config, config.changed(config.plan[coming]), coming
+                for key in before.needs_restart(before.changes_to(config)):
+                    raise SettingError(key, f"{key} would change the inputs or actions.")
             except SettingError as error:
                 message = f"The edit that is planned for generation {coming} cannot apply: {error}"
                 raise SettingError("schedule", message) from None

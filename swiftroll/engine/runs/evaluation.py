@@ -7,7 +7,7 @@ from typing import NamedTuple
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.playing.episode import Results
 from swiftroll.engine.playing.setup import GameSetup
-from swiftroll.engine.playing.shares import SharedPlay, at_most, by_players, whole
+from swiftroll.engine.playing.shares import SharedPlay, by_players, fairly
 from swiftroll.engine.playing.transitions import Transitions
 from swiftroll.engine.playing.workers import Workers
 from swiftroll.engine.policy import Policy
@@ -44,9 +44,9 @@ class Evaluation(SharedPlay):
         workers, size = cores.workers_for(setup), (len(policy), len(seeds))
         processes = workers.count + 1 if workers else 1
         if learn or cores.watched or setup.team_size > 1:
-            shares = whole(*size)
+            shares = by_players(*size)
         elif setup.most_plays:
-            shares = at_most(setup.most_plays, by_players(*size, processes, spare=True))
+            shares = fairly(setup, *size, workers)
         else:
             least = 1 if isinstance(setup.sample, PlainBatch) else MIN_SHARE
             shares = by_players(*size, min(processes, max(1, math.prod(size) // least)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.playing.episode import Results, play_out
-from swiftroll.engine.playing.shares import SharedPlay, shared_by_courses
+from swiftroll.engine.playing.shares import SharedPlay, fairly
 from swiftroll.engine.policy import Policy, Storable
 from swiftroll.engine.runs.champion import in_teams, team_scores
 from swiftroll.engine.runs.config import Config
@@ -37,7 +37,8 @@ class Validation:
             if workers and not setup.most_plays:
                 self._play = workers.submit(play_out, setup, team, seeds)
             else:
-                self._play = shared_by_courses(setup, team, seeds, workers, cores.threads)
+                shares = fairly(setup, len(team), len(seeds), workers)
+                self._play = SharedPlay(setup, team, seeds, shares, workers, cores.threads)
 
     @property
     def over(self) -> bool:
