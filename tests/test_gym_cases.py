@@ -141,6 +141,7 @@ gym.register("Case-v0", entry_point=Case, max_episode_steps=10)
 @needs_xvfb
 def test_a_task_with_every_pygame_habit_has_one_real_window_that_hears_its_keys(desktop):  # noqa: F811
     Path("habits.py").write_text(HABITS)
+    desktop.environment["SDL_VIDEO_X11_WMCLASS"] = "swiftroll"  # Or its own import names it.
     desktop.launch("play", CASE, "--load=habits.py", "--out=run", "--set=population=8")
     wait_for(lambda: desktop.pixel(400, 400) == (1, 200, 3))
     assert len(desktop.do("search", "--onlyvisible", "--name", ".").split()) == 1

@@ -27,6 +27,8 @@ class _Thread(threading.local):
 
 
 this_thread = _Thread()
+stray_window = threading.Event()
+"""A task has opened a window before there were any stand-ins, and it is yet to be hidden."""
 
 
 @cache
@@ -41,7 +43,8 @@ def install() -> dict[int, Any]:
         try:
             screen.convert()
         except pygame.error:  # Images cannot be converted before some window exists.
-            real_set_mode((1, 1), pygame.HIDDEN)
+            if _may_touch_windows():
+                real_set_mode((1, 1), pygame.HIDDEN)
         return screen
 
     stand_ins: dict[str, Callable[..., Any]] = dict.fromkeys(SILENCED, lambda *_, **__: None) | {
@@ -113,17 +116,21 @@ def adopt(classes: Sequence[type]) -> None:
             elif type(value) is Clock.real:
                 setattr(owner, key, Clock())
             elif screen and value is screen:
-                hide_display()
+                stray_window.set()
 
 
-def hide_display() -> None:
-    """For a window that a task opened before there were any stand-ins."""
-    import pygame
-
-    display: Any = pygame.display
+def get_ready() -> None:
+    """Before each call into a task, once pygame is imported."""
     install()
-    if screen := display.get_surface.__wrapped__():
-        display.set_mode.__wrapped__(screen.get_size(), pygame.HIDDEN)
+    if stray_window.is_set() and _may_touch_windows():
+        stray_window.clear()
+        pygame: Any = sys.modules["pygame"]
+        if screen := pygame.display.get_surface.__wrapped__():
+            pygame.display.set_mode.__wrapped__(screen.get_size(), pygame.HIDDEN)
+
+
+def _may_touch_windows() -> bool:
+    return threading.current_thread() is threading.main_thread()
 
 
 def _folder(module: object) -> Path | None:

@@ -34,7 +34,7 @@ class Shield:
 
     def __enter__(self) -> None:
         if "pygame" in sys.modules:
-            offscreen.install()
+            offscreen.get_ready()
         _ONE_THREAD_AT_A_TIME.acquire()
         luck = [(generator, generator.get_state()) for generator in self.generators]
         self._outside.append((sys.stdout, offscreen.this_thread.in_task, luck))

@@ -131,4 +131,4 @@ def _foreign(classes: tuple[type, ...]) -> list[type]:
 def _keep_offscreen(classes: tuple[type, ...], had_pygame: bool) -> None:
     offscreen.adopt(_foreign(classes))
     if "pygame" in sys.modules and not had_pygame:
-        offscreen.hide_display()
+        offscreen.stray_window.set()

@@ -13,6 +13,7 @@ from swiftroll.config.watch import Watcher
 from swiftroll.config.writer import describe
 from swiftroll.engine.figures import figure
 from swiftroll.engine.playing.blas import one_thread
+from swiftroll.engine.playing.shares import close_idle
 from swiftroll.engine.playing.workers import Workers, cores
 from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.history import Generation
@@ -116,4 +117,5 @@ def carry_on(
                 Workers(workers - 1, prepare, [setup.kind, setup.kind.Rules])
             )
         run.cores = Cores(count, pool)
+        stack.callback(close_idle, run.config.setup, pool)
         saved.run.run_to(generations, stop)

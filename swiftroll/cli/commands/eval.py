@@ -20,6 +20,7 @@ def command(
     """Score a champion on courses that no run trains on."""
     import numpy as np
 
+    from swiftroll import registry
     from swiftroll.api.evaluation import in_other_world, load, world_of
     from swiftroll.config.reader import parse_assignments
     from swiftroll.config.writer import format_value
@@ -27,7 +28,7 @@ def command(
 
     trained = load(champion, *loads or ())
     player = in_other_world(trained, parse_assignments(sets or []))
-    scores = player.evaluate(courses, seed)
+    scores = player.evaluate(courses, seed, registry.reloader())
     setup, before = player.setup, world_of(trained.setup)
     changed = {key: value for key, value in world_of(setup).items() if value != before[key]}
     figures = {

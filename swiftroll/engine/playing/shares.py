@@ -169,8 +169,9 @@ def play_task(
 def close_idle(setup: GameSetup, workers: Workers | None) -> None:
     """Have each process close the environments that it keeps for reuse."""
     setup.close_idle()
+    if not (workers and setup.most_plays):
+        return
     # Idle workers take their turns in order. A busy one is about to be ended anyway.
-    for _ in range(workers.count if workers and workers.ready and setup.most_plays else 0):
-        assert workers
+    for _ in range(workers.count if workers.ready else 0):
         if wait([workers.submit(GameSetup.close_idle, setup)], timeout=1).not_done:
             break

@@ -54,7 +54,7 @@ class Champion:
             raise UserError(f"The number of courses must be from 1 to {MAX_EVAL_COURSES:,}.")
         seeds = public_courses(seed, courses)
         if self.setup.most_plays:
-            return play_task(self.setup, self.policy, seeds, prepare)[0]
+            return play_task(self.setup, self.policy, seeds, prepare).ravel()
         batches = [seeds[start : start + EVAL_BATCH] for start in range(0, courses, EVAL_BATCH)]
         return np.concatenate(
             [team_scores(self.setup, self.episode(batch, cores()).finish())[0] for batch in batches]
