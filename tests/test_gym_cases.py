@@ -144,7 +144,7 @@ def test_a_task_with_every_pygame_habit_has_one_real_window_that_hears_its_keys(
     desktop.environment["SDL_VIDEO_X11_WMCLASS"] = "swiftroll"  # Or its own import names it.
     desktop.launch("play", CASE, "--load=habits.py", "--out=run", "--set=population=8")
     wait_for(lambda: desktop.pixel(400, 400) == (1, 200, 3))
-    assert len(desktop.do("search", "--onlyvisible", "--name", ".").split()) == 1
+    assert len(desktop.do("search", "--onlyvisible", "--class", "swiftroll").split()) == 1
     desktop.do("key", "4")
     wait_for(lambda: len(Path("run/record.jsonl").read_text().splitlines()) > 3)
     desktop.quit()

@@ -23,7 +23,6 @@ class _Thread(threading.local):
     """The window goes on reading its events while another thread is inside a task."""
 
     in_task = False
-    screen: Any = None
 
 
 this_thread = _Thread()
@@ -36,10 +35,15 @@ def install() -> dict[int, Any]:
     """Put the switches into pygame. Returns each by the id of what it replaced."""
     import pygame
 
-    real_set_mode = pygame.display.set_mode
+    real_set_mode, real_get_surface = pygame.display.set_mode, pygame.display.get_surface
+    screen: Any = None
 
     def set_mode(size: Any = (0, 0), *more: Any, **named: Any) -> Any:
-        this_thread.screen = screen = pygame.Surface(size if all(size) else (640, 480))
+        """As in pygame there is one screen, so each environment finds it by `get_surface`."""
+        nonlocal screen
+        size = tuple(size) if all(size) else (640, 480)
+        if not screen or screen.size != size:
+            screen = pygame.Surface(size)
         try:
             screen.convert()
         except pygame.error:  # Images cannot be converted before some window exists.
@@ -49,7 +53,7 @@ def install() -> dict[int, Any]:
 
     stand_ins: dict[str, Callable[..., Any]] = dict.fromkeys(SILENCED, lambda *_, **__: None) | {
         "display.set_mode": set_mode,
-        "display.get_surface": lambda: this_thread.screen,
+        "display.get_surface": lambda: screen or real_get_surface(),
         "event.get": lambda *_, **__: [],
         "event.poll": lambda: pygame.event.Event(pygame.NOEVENT),
         "event.wait": lambda *_, **__: pygame.event.Event(pygame.NOEVENT),
