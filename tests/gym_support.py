@@ -12,17 +12,17 @@ gymnasium = pytest.importorskip("gymnasium")
 
 
 @pytest.fixture(autouse=True)
-def forgetting_tasks():
-    """Import it into a test module, and no test's registrations reach the next."""
-    from swiftroll.games.gym import pool, task
+def forgetting_tasks(monkeypatch):
+    """Once it is imported, no test's registrations reach the next. Surveys are short."""
+    from swiftroll.games.gym import pool, survey, task
 
+    monkeypatch.setattr(survey, "SURVEY_STEPS", 100)
+    monkeypatch.setattr(task, "known", {})
     before = dict(gymnasium.registry)
     yield
     pool.close_idle()
     gymnasium.registry.clear()
     gymnasium.registry.update(before)
-    for key in [key for key in task.known if key[0] not in before]:
-        del task.known[key]
 
 
 def register(kind, steps=10, **changes):

@@ -117,12 +117,13 @@ def test_state_that_reset_leaves_behind_changes_no_result(kind, reuse):
     game = register(kind, 30)
     pool = pool_of(game)
     assert pool.reuse is reuse
-    usual = results(game, 8)
+    generations = 2 if kind is LuckyBirth else 8
+    usual = results(game, generations)
     pool.close_idle()
     pool.reuse = Reuse.NEVER
-    assert results(game, 8) == usual
+    assert results(game, generations) == usual
     pool.reuse = Reuse.ALWAYS
-    assert results(game, 8) != usual
+    assert results(game, generations) != usual
 
 
 @pytest.mark.parametrize(

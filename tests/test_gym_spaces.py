@@ -28,9 +28,7 @@ TINY = {"population": 6, "courses": 1, "max_frames": 25, "ga.keep_best": 2}
 
 
 @pytest.mark.parametrize("task", STANDARD)
-def test_a_standard_task_trains_resumes_exactly_and_exports(task, monkeypatch):
-    monkeypatch.setattr("swiftroll.games.gym.survey.SURVEY_STEPS", 200)
-    monkeypatch.setattr("swiftroll.games.gym.task.known", {})
+def test_a_standard_task_trains_resumes_exactly_and_exports(task):
     trainer = "qlearning" if "toy_text" in gymnasium.spec(task).entry_point else "ga"
     whole = train(f"gym:{task}", 3, trainer=trainer, **TINY)
     resumed = swiftroll.train(
@@ -118,8 +116,7 @@ def test_inputs_have_readable_names():
     ],
     ids=str,
 )
-def test_an_action_is_in_the_tasks_space_in_training_and_in_an_export(space, trainer, monkeypatch):
-    monkeypatch.setattr("swiftroll.games.gym.survey.SURVEY_STEPS", 50)
+def test_an_action_is_in_the_tasks_space_in_training_and_in_an_export(space, trainer):
     champion = train(register(Echo, action_space=space), 1, trainer=trainer, **TINY).champion
     assert play_exported(champion, "Mine-v0", 3) == champion.evaluate(3).tolist()
 

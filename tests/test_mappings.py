@@ -136,7 +136,7 @@ ALIASES = "rules.options:\n  a: &a [x, x]\n" + "".join(
         ("", ["rules.options={a: 1"], "--set: rules.options cannot be"),
         ("", ["rules.options.a="], "is empty"),
         pytest.param("", ["rules.options" + ".a" * 5000 + "=1"], "too deeply", id="path"),
-        pytest.param("", ["rules.options=" + "[" * 5000], "too deeply", id="brackets"),
+        pytest.param("", ["rules.options=" + "[" * 20 + "]" * 20], "too deeply", id="brackets"),
     ],
 )
 def test_a_bad_mapping_is_refused(text, sets, words):

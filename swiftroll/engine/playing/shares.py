@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from functools import cached_property
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ from swiftroll.engine.playing.transitions import Transitions
 from swiftroll.engine.playing.workers import Blame, Workers, cores
 from swiftroll.engine.policy import Policy
 
+HAND_OVER = 0.0005
+"""Seconds for the threads that send the jobs. Otherwise they wait longer for Python's lock."""
 TRIAL_COURSES, MOST_PROCESSES = 8, 8
 WORTH_WORKERS = 6.0
 """Seconds of play. A worker takes two or three to start."""
@@ -84,6 +86,8 @@ class SharedPlay:
         self._away = [
             (one, workers.submit(play_out, *self._job(one), one.only)) for one in others if workers
         ]
+        if self._away:
+            sleep(HAND_OVER)
         self._done: list[tuple[Share, Results]] = []
 
     @cached_property
