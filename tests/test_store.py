@@ -29,6 +29,7 @@ from swiftroll.store.archive import Archive
 from swiftroll.store.opening import open_run
 
 STORED = Path(__file__).parent / "data" / "format-1"
+STORED_RUNS = sorted(STORED.parent.glob("format-*/*"))
 
 
 @pytest.fixture(autouse=True)
@@ -415,7 +416,7 @@ JSON = st.recursive(
 
 
 @pytest.mark.parametrize(
-    "path", sorted(STORED.glob("*/champion.json")), ids=lambda p: p.parent.name
+    "path", [folder / "champion.json" for folder in STORED_RUNS], ids=lambda p: p.parent.name
 )
 @given(data=st.data())
 def test_no_value_in_a_champion_crashes_the_reader(path, data):
@@ -429,8 +430,8 @@ def test_no_value_in_a_champion_crashes_the_reader(path, data):
         assert episode.frame == 1
 
 
-@pytest.mark.parametrize("folder", sorted(STORED.glob("*")), ids=lambda path: path.name)
-def test_runs_saved_in_format_1_open_whole(folder):
+@pytest.mark.parametrize("folder", STORED_RUNS, ids=lambda path: f"{path.parent.name}-{path.name}")
+def test_runs_saved_in_every_format_open_whole(folder):
     """These folders are never regenerated: every later version must open them as they are."""
     shutil.copytree(folder, "run")
     champion = champions.load("run")

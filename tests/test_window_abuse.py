@@ -49,8 +49,8 @@ def test_no_text_is_clipped_or_overlaps(window, game, trainer):
 def test_random_events_never_crash(window, monkeypatch, game, trainer):
     start = Workbench.start
 
-    def start_small(bench, source):
-        start(bench, source.with_overrides(entries_of(small(compile=False), "test")))
+    def start_small(bench, source, *ancestor):
+        start(bench, source.with_overrides(entries_of(small(compile=False), "test")), *ancestor)
 
     monkeypatch.setattr(Workbench, "start", start_small)
     monkeypatch.setattr(app, "FLAT_OUT_FRAME", app.FRAME)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol, Self, runtime_checkable
+from typing import ClassVar, NamedTuple, Protocol, Self, cast, runtime_checkable
 
 import numpy as np
 
@@ -138,7 +138,6 @@ class Explores(Protocol):
         """The same players, neither exploring nor learning, and safe to play on the side."""
 
 
-@runtime_checkable
 class Compiles(Protocol):
     def brains(self, *, side_by_side: bool) -> object:
         """The same as `act`, in the form that `policies.brains` runs."""
@@ -169,8 +168,8 @@ def frozen(policy: Policy) -> Policy:
 def brains_of(policy: Policy, *, side_by_side: bool) -> object:
     """None unless the class that gave the policy its `act` also gave it its `brains`."""
     owner = next(filter(_acts, type(policy).__mro__))
-    if "brains" in vars(owner) and isinstance(policy, Compiles):
-        return policy.brains(side_by_side=side_by_side)
+    if "brains" in vars(owner):
+        return cast(Compiles, policy).brains(side_by_side=side_by_side)
     return None
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from os.path import commonprefix
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
+from swiftroll.engine.policies.grid import dimension_names
 from swiftroll.engine.policies.table import Tables
 
 from .picture import BLUE, GREY, RED, Picture, beside, entitle, shortened
@@ -123,13 +123,7 @@ class TablePicture(Picture):
         entitle(axes, self.title, f"It has learned {states}. {note}.")
 
     def _name(self, dimension: int) -> str:
-        """One-hot inputs are named by what their names share."""
-        name = self.inputs[dimension]
-        for run in self.tables.grid.one_hot:
-            if run.start == dimension:
-                shared = commonprefix(list(self.inputs[run.start : run.stop]))  # noqa: RUF071
-                shared = shared.rstrip(" =:[(")
-                name = shared or f"{self.inputs[run.start]} to {self.inputs[run.stop - 1]}"
+        name = dimension_names(self.inputs, self.tables.grid.one_hot)[dimension]
         return shortened(name, max(8, 90 // len(self._dimensions)))
 
     def _ticks(self, dimension: int, centres: Floats, most: int) -> dict[float, str]:

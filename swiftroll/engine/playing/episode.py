@@ -142,8 +142,8 @@ class Episode:
         self._retire(outcome)
         if 0 < self.living < living:
             self._drop_the_dead()
-        elif not self.living and isinstance(self.game, WrapsTask):
-            self.game.finish()
+        elif not self.living and self.setup.most_plays:
+            cast(WrapsTask, self.game).finish()
 
     def advance(self, frames: float = math.inf, seconds: float = SLICE) -> None:
         """Play up to this many frames unwatched. It plays at least one, and stops about in time."""
@@ -226,16 +226,21 @@ class Episode:
             return
         game, (rows, courses) = self.game, ended.nonzero()
         scores = game.scores_of(ended) if isinstance(game, PlainBatch) else game.score()
-        fitness = self._fitness_now() if has_fitness(self.setup.kind) else scores
-        for word, now, kept in (("score", scores, self.scores), ("fitness", fitness, self.fitness)):
-            final = np.broadcast_to(now, ended.shape)[rows, courses]
-            if not np.isfinite(final).all():
-                raise GameError(f"The game {self.setup.name} gave NaN or infinity as a {word}.")
-            kept[self.players[rows], courses] = final
+        final = fitness = self._final("score", scores, ended)
+        if has_fitness(self.setup.kind):
+            fitness = self._final("fitness", self._fitness_now(), ended)
+        plays = self.players[rows], courses
+        self.scores[plays], self.fitness[plays] = final, fitness
         self.alive[rows, courses] = False
         self.living -= len(rows)
         if self._recorder:
             self._recorder.ended(ended)
+
+    def _final(self, word: str, values: Floats | float, ended: Bools) -> Floats:
+        final: Floats = np.broadcast_to(values, ended.shape)[ended]
+        if not np.isfinite(final).all():
+            raise GameError(f"The game {self.setup.name} gave NaN or infinity as a {word}.")
+        return final
 
     def _fitness_now(self) -> Any:
         game: Any = self.game

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
+from os.path import commonprefix
 
 import numpy as np
 
@@ -86,6 +87,15 @@ class Menu:
             for one, values in zip(self.space.parts, self._values, strict=True)
         ]
         return [", ".join(mix) for mix in product(*words)]
+
+
+def dimension_names(inputs: Sequence[str], one_hot: Sequence[range]) -> list[str]:
+    """The inputs' names, but a run's first is named by what the whole run's names share."""
+    names = list(inputs)
+    for run in one_hot:
+        shared = commonprefix(names[run.start : run.stop]).rstrip(" =:[(")  # noqa: RUF071
+        names[run.start] = shared or f"{inputs[run.start]} to {inputs[run.stop - 1]}"
+    return names
 
 
 def run_bins(run: range) -> list[int]:

@@ -7,6 +7,7 @@ from typing import cast
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
+from swiftroll.engine.policies.grid import dimension_names
 from swiftroll.engine.policy import Diagram, Heatmap
 from swiftroll.engine.scene import INK, MUTED, ORANGE, PURPLE, YELLOW
 from swiftroll.ui.activities.views import BrainView, StageView, WindowView
@@ -86,7 +87,7 @@ class Brain(Panel):
             self._network(gui, rest, reasons, stage, brain)
         elif isinstance(reasons, Heatmap):
             rest = rest.inset(12, 0, 0, 0)
-            draw_heatmap(gui, rest, reasons, names)
+            draw_heatmap(gui, rest, reasons, dimension_names(names, stage.game.one_hot))
             tip = (
                 "What each action is expected to earn, with the other inputs as they are now. "
                 "Click to look along another input (H)."
