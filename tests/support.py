@@ -12,6 +12,7 @@ GAMES = registry.playable_games()
 TRAINERS = registry.TRAINERS.built_in()
 PAIRS = list(itertools.product(GAMES, TRAINERS))
 SMALL = {"population": 12, "courses": 2, "max_frames": 300, "unseen_courses": 2, "challengers": 2}
+SMALL |= {"dqn.hidden": 8, "dqn.train_every": 50}
 
 
 def small(game="rapidroll", **settings):

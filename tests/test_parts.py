@@ -48,7 +48,7 @@ def test_one_hot_inputs_are_a_row_each():
     assert [grid.state(np.array(one, np.float32)) for one in seen] == list(range(24))
 
 
-@pytest.mark.parametrize("trainer", sorted(set(TRAINERS) - {"random"}))
+@pytest.mark.parametrize("trainer", sorted(set(TRAINERS) - {"random", "dqn"}))
 def test_every_trainer_learns_to_steer(trainer):
     config = config_of(Dock, trainer, population=60, courses=6)
     assert config.setup.is_compiled

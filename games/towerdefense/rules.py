@@ -184,4 +184,7 @@ class TowerDefense(TeamGame):
         "qlearning.exploration_half_life": 6.6,
         "qlearning.exploration_floor": 0.02,
     }
-    trainer_defaults = {"qlearning": {"population": lambda rules: rules.slots}}  # noqa: RUF012
+    trainer_defaults = {  # noqa: RUF012
+        "qlearning": {"population": lambda rules: rules.slots},
+        "dqn": {"population": 30},
+    }

@@ -56,7 +56,11 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
     if argument:
         values[f"rules.{traits.argument}"] = argument.strip()
 
-    defaults = {**game.defaults, **traits.trainer_defaults.get(trainer_name, {})}
+    defaults = {
+        **game.defaults,
+        **trainers[trainer_name].defaults,
+        **traits.trainer_defaults.get(trainer_name, {}),
+    }
     defaults |= traits.window_defaults if window else {}
     values = defaults | values
     try:

@@ -82,9 +82,9 @@ def render_for_editing(entries: Sequence[Entry]) -> str:
     config = resolve(entries)
     traits = config.setup.traits
     # Writing these down would pin them, and switching trainer would no longer be one word.
-    varying = {
-        key for keys in (*traits.trainer_defaults.values(), traits.window_defaults) for key in keys
-    }
+    layers = [*traits.trainer_defaults.values(), traits.window_defaults]
+    layers += [trainer.defaults for trainer in config.trainer_types.values()]
+    varying = {key for keys in layers for key in keys}
     given = {squash(entry.key) for entry in entries}
     unset = {key for key in varying if squash(key) not in given}
     heading = (

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swiftroll.engine.arrays import Floats
+from swiftroll.engine.compiler import jit
 from swiftroll.errors import GameError
 
 MAX_PARTS = 256
@@ -36,6 +37,38 @@ class Choice(NamedTuple):
     @property
     def high(self) -> float:
         return len(self.options) - 1
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """Its options, to show."""
+        return self.options
+
+    @property
+    def values(self) -> list[float]:
+        """What the game gets for each option."""
+        count = len(self.options)
+        return [float(option_value(index, count, self.low, self.high)) for index in range(count)]
+
+
+class Steps(Choice):
+    """An axis as a Q-learner takes it: a few evenly spaced values, each written as an option."""
+
+    @property
+    def low(self) -> float:
+        return float(self.options[0])
+
+    @property
+    def high(self) -> float:
+        return float(self.options[-1])
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return [f"{value:+.3g}" for value in self.values]
+
+
+@jit.part
+def option_value(index: Any, count: int, low: float, high: float) -> Any:
+    return np.minimum(low + index * ((high - low) / max(count - 1, 1)), high)
 
 
 Part = Axis | Choice
@@ -123,6 +156,18 @@ class ActionSpace:
         return all(map(_allows, self.parts, values.ravel().tolist()))
 
 
+def cut(part: Part, steps: int) -> Choice:
+    if isinstance(part, Choice):
+        return part
+    return Steps(part.name, tuple(map(repr, np.linspace(part.low, part.high, steps).tolist())))
+
+
+def in_steps(actions: Declared, steps: int) -> Declared:
+    """The same actions, with each axis cut into this many values. 0 leaves them whole."""
+    parts = parts_of(actions)
+    return tuple(cut(part, steps) for part in parts) if parts and steps else actions
+
+
 def nearest_to_zero(part: Part) -> float:
     return min(max(0.0, part.low), part.high)
 
@@ -143,7 +188,7 @@ def _checked(part: Part) -> Part:
     if isinstance(part, Choice):
         if isinstance(part.options, str) or not len(part.options):
             raise GameError(f"The action {part.name!r} needs a sequence of names as its options.")
-        return Choice(part.name, tuple(map(str, part.options)))
+        return type(part)(part.name, tuple(map(str, part.options)))
     ends: list[Any] = [part.low, part.high]
     if not (all(isinstance(end, Real) for end in ends) and 0 < part.high - part.low < math.inf):
         raise GameError(

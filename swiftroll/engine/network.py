@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from swiftroll.engine.actions import Actions, Declared, Part, parts_of
+from swiftroll.engine.actions import Actions, Declared, Part, Steps, in_steps, parts_of
 from swiftroll.engine.arrays import Data, Floats, Ints
 from swiftroll.engine.policies.brains import Stage, layered_brains
 from swiftroll.engine.policies.neurons import (
@@ -28,6 +28,7 @@ from swiftroll.engine.settings import Settings, setting
 from swiftroll.errors import SettingError
 
 MAX_LAYERS = 16
+MAX_STEPS = 100
 
 
 class NetworkSettings(Settings):
@@ -91,6 +92,11 @@ class Architecture:
     @property
     def memory_size(self) -> int:
         return self.sizes[1] if self.recurrent else 0
+
+    @property
+    def steps(self) -> int:
+        """The values that each axis is cut into. 0 if it has one smooth output."""
+        return next((len(part.options) for part in self.parts if isinstance(part, Steps)), 0)
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, int], ...]:
@@ -181,7 +187,7 @@ class Networks(Policy):
         source, target, weight = map(np.concatenate, (sources, targets, weights))
         delayed = columns[source] == columns[target]
         values = np.concatenate([observation, *layers])
-        return Diagram(columns, values, source, target, weight, delayed)
+        return Diagram(columns, values, source, target, weight, delayed, shape.parts)
 
     def to_data(self) -> Data:
         return {
@@ -189,6 +195,7 @@ class Networks(Policy):
             "activation": self.architecture.activation,
             "readout": self.architecture.readout,
             "recurrent": self.architecture.recurrent,
+            "steps": self.architecture.steps,
             "weights": self.weights[0],
         }
 
@@ -197,6 +204,9 @@ class Networks(Policy):
         shape = NetworkSettings.read(
             {key: data[key] for key in ("hidden", "activation", "readout", "recurrent")}
         )
-        architecture = Architecture.of(shape, inputs, actions)
+        steps = data["steps"]
+        if type(steps) is not int or steps not in (0, *range(2, MAX_STEPS + 1)):
+            raise ValueError(f"steps must be 0, or a whole number from 2 to {MAX_STEPS}")
+        architecture = Architecture.of(shape, inputs, in_steps(actions, steps))
         weights = read_array("weights", data["weights"], (architecture.weight_count,))
         return cls(architecture, weights[None])

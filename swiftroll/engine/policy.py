@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Protocol, Self, cast, runtime_checkable
 
 import numpy as np
 
-from swiftroll.engine.actions import Actions, Declared
+from swiftroll.engine.actions import Actions, Declared, Part
 from swiftroll.engine.arrays import Bools, Data, Floats, Ints
 from swiftroll.errors import UserError
 
@@ -36,6 +36,10 @@ class Diagram:
     weights: Floats
     delayed: Bools
     """The loops: links that carry their source's value from the decision before."""
+    parts: tuple[Part, ...] = ()
+    """Those of an action, as the outputs stand for them."""
+    action_values: Floats | None = None
+    """What each output is expected to earn, if the outputs are Q-values."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What a trainer is: it hands out a generation, hears how it went, and can be saved."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
@@ -15,6 +15,7 @@ from swiftroll.engine.heredity import Family, distinct_colours
 from swiftroll.engine.network import Architecture, Networks, NetworkSettings
 from swiftroll.engine.playing.transitions import Transitions
 from swiftroll.engine.policy import Policy, frozen
+from swiftroll.engine.scene import Plot
 from swiftroll.engine.settings import Settings
 
 
@@ -66,6 +67,8 @@ class Trainer(ABC):
     resizable: ClassVar[bool] = True
     """Whether the population may change between generations."""
     uses_network: ClassVar[bool] = True
+    defaults: ClassVar[Mapping[str, Any]] = {}
+    """By dotted key. They overrule a game's `defaults`, but not its `trainer_defaults`."""
 
     def __init__(self, settings: Any, task: Task, rng: np.random.Generator) -> None:
         self.settings = settings
@@ -138,6 +141,12 @@ class HasFamilies(Protocol):
 
     def families(self) -> list[Family]:
         """The largest in the generation in play."""
+
+
+@runtime_checkable
+class HasPlot(Protocol):
+    def plot(self) -> Plot:
+        """A chart of how its learning is going now."""
 
 
 @runtime_checkable

@@ -86,7 +86,7 @@ def _net(net: Net) -> str:
     parts = [
         f"alongAxis(outputs[{start}], {part.low!r}, {part.high!r})"
         if isinstance(part, Axis)
-        else f"argmax(outputs.slice({start}, {stop}))"
+        else f"{part.values}[argmax(outputs.slice({start}, {stop}))]"
         for part, (start, stop) in net.outputs_by_part()
     ]
     return _NET.format(

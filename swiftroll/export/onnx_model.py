@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from onnx import helper
 
-from swiftroll.engine.actions import Axis, Part
+from swiftroll.engine.actions import Axis, Part, Steps
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.playing.wrapped import Translation, WrapsTask
 from swiftroll.engine.policies.neurons import ACTIVATE, HIGH_THIRD, LOW_THIRD, hardtanh, tanh
@@ -83,7 +83,9 @@ def _weighted_sums(matrix: Floats, values: Tensor) -> Tensor:
 
 def _action(net: Net, sums: Tensor) -> Tensor:
     if net.parts:
-        dtype = np.float64 if any(isinstance(part, Axis) for part in net.parts) else np.int64
+        dtype = (
+            np.float64 if any(isinstance(part, Axis | Steps) for part in net.parts) else np.int64
+        )
         columns = [_part(part, sums.columns(*span)) for part, span in net.outputs_by_part()]
         return side_by_side([column.astype(dtype) for column in columns])
     if net.readout == "thirds":
@@ -107,6 +109,9 @@ def _task_action(task: Translation, action: Any) -> tuple[Tensor, tuple[int, ...
 
 def _part(part: Part, sums: Tensor) -> Any:
     if not isinstance(part, Axis):
-        return sums.argmax()
+        if not isinstance(part, Steps):
+            return sums.argmax()
+        values = sums.graph.constant(part.values, np.float64)
+        return sums.graph.node("Gather", [values, sums.argmax()], np.float64)
     share = (tanh(sums).astype(np.float64) + 1) / 2
     return np.minimum(part.low + share * (part.high - part.low), part.high)

@@ -169,7 +169,7 @@ def _read_parts(net: Net) -> str:
     parts = [
         f"along_axis(sums[{start}], {part.low!r}, {part.high!r})"
         if isinstance(part, Axis)
-        else f"sums[{start}:{stop}].argmax()"
+        else f"{part.values}[sums[{start}:{stop}].argmax()]"
         for part, (start, stop) in net.outputs_by_part()
     ]
     return "np.array([\n" + "".join(f"        {part},\n" for part in parts) + "    ], np.float64)"

@@ -1,5 +1,7 @@
 """Picks the picture of a champion's policy."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from swiftroll.engine.figures import figure
@@ -23,4 +25,5 @@ def picture_of(champion: Champion) -> Picture | None:
     if not isinstance(shown, Diagram):
         return None
     outputs = int(np.count_nonzero(shown.columns == shown.columns.max()))
-    return NetworkPicture(shown, inputs, output_names(setup.action_space, outputs), title)
+    space = replace(setup.action_space, parts=shown.parts or setup.action_space.parts)
+    return NetworkPicture(shown, inputs, output_names(space, outputs), title)

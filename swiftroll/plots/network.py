@@ -30,7 +30,7 @@ def output_names(space: ActionSpace, outputs: int) -> list[str]:
             name
             for part in space.parts
             for name in (
-                [f"{part.name}: {option}" for option in part.options]
+                [f"{part.name}: {option}" for option in part.labels]
                 if isinstance(part, Choice)
                 else [part.name]
             )

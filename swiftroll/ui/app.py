@@ -25,7 +25,7 @@ from swiftroll.ui.panels.families import Families
 from swiftroll.ui.panels.learning import Learning
 from swiftroll.ui.panels.menu import Item, Menu
 from swiftroll.ui.panels.page import Page
-from swiftroll.ui.panels.plot import GamePlot
+from swiftroll.ui.panels.plot import DeclaredPlot
 from swiftroll.ui.panels.stage import Stage
 from swiftroll.ui.panels.tiles import Tiles
 from swiftroll.ui.panels.top_bar import TopBar
@@ -60,7 +60,8 @@ class App:
             {
                 "brain": self.brain,
                 "tune": self.tune,
-                "plot": GamePlot(bench),
+                "plot": DeclaredPlot(bench, lambda view: view.stage.plot),
+                "trainer": DeclaredPlot(bench, lambda view: view.population.plot),
                 "learning": Learning(bench),
                 "families": Families(bench),
             },

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, get_args
 
 import numpy as np
 
-from swiftroll.engine.actions import Axis, Part
+from swiftroll.engine.actions import Axis, Part, option_value
 from swiftroll.engine.arrays import Floats, Ints
 from swiftroll.engine.compiler.jit import dispatch, part
 from swiftroll.engine.plain.seats import DECIDING, FINISHED
@@ -68,6 +68,8 @@ class Layered(NamedTuple):
     readout: int
     parts: Floats
     """A row for each: its number of options, which is 0 for an axis, and its low and high."""
+    is_listed: bool
+    """The game has a list of actions, and no parts."""
 
 
 class SideBySide(Layered):
@@ -116,7 +118,7 @@ def layered_brains(
     side_by_side &= sum(matrix[0].size for matrix in matrices) <= MAX_SIDE_BY_SIDE
     laid = [matrix if side_by_side else matrix.swapaxes(1, 2) for matrix in matrices]
     parts = [
-        (0 if isinstance(one, Axis) else one.high + 1, one.low, one.high) for one in form.parts
+        (0 if isinstance(one, Axis) else len(one.options), one.low, one.high) for one in form.parts
     ]
     return (SideBySide if side_by_side else OneByOne)(
         np.ascontiguousarray(np.hstack([matrix.reshape(len(matrix), -1) for matrix in laid])),
@@ -128,6 +130,7 @@ def layered_brains(
         get_args(Activation).index(form.activation),
         get_args(Readout).index(form.readout),
         np.array(parts or [(outputs, 0, outputs - 1)], float),
+        not parts,
     )
 
 
@@ -182,10 +185,12 @@ def _read_actions(brains: Any, sums: Floats, actions: Floats, first: int, lanes:
     """`sums` holds each output in turn, for this many lanes from the `first`."""
     for at in range(len(brains.parts)):
         options, chosen = int(brains.parts[at, 0]), actions[at][first : first + lanes]
+        low, high = brains.parts[at, 1], brains.parts[at, 2]
         if options:
             _read_choice(brains.readout, sums, options, chosen)
+            for lane in range(0 if brains.is_listed else lanes):
+                chosen[lane] = option_value(chosen[lane], options, low, high)
         else:
-            low, high = brains.parts[at, 1], brains.parts[at, 2]
             for lane in range(lanes):
                 chosen[lane] = along_axis(sums[lane], low, high)
         sums = sums[max(options, 1) * lanes :]
@@ -237,7 +242,7 @@ def _side_by_side(brains: Any, block: Block, clock: int, status: Ints, actions: 
         for lane in range(LANES):
             kept[lane] = hardtanh(new[lane]) if is_deciding(status[lane]) else kept[lane]
     sums = values[(brains.rows - brains.outputs) * LANES : brains.rows * LANES]
-    if brains.parts[0, 0] == brains.outputs:  # One choice, as in most games, is worth a short cut.
+    if brains.is_listed:  # As in most games, which is worth a short cut.
         _read_choice(brains.readout, sums, brains.outputs, actions[0])
     else:
         _read_actions(brains, sums, actions, 0, LANES)

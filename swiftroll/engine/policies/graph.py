@@ -199,7 +199,7 @@ class Graphs(Policy):
         columns += [max(columns) + 1] * shape.outputs
         links = Links._make(map(np.concatenate, zip(graph.links, graph.loops, strict=True)))
         delayed = np.arange(len(links.weights)) >= len(graph.weights)
-        return Diagram(np.array(columns), rows[graph.layout], *links, delayed)
+        return Diagram(np.array(columns), rows[graph.layout], *links, delayed, shape.parts)
 
     def to_data(self) -> Data:
         graph = self.graphs[0]

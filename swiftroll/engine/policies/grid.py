@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 import numpy as np
 
-from swiftroll.engine.actions import ActionSpace, Axis
+from swiftroll.engine.actions import ActionSpace, cut
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.compiler.jit import part
 
@@ -61,18 +61,14 @@ class Menu:
     def __init__(self, space: ActionSpace, steps: int) -> None:
         """Each axis is cut into `steps` evenly spaced values, from its low to its high."""
         self.space, self.steps = space, steps
-        self._counts = [steps if isinstance(one, Axis) else len(one.options) for one in space.parts]
+        self._choices = [cut(one, steps) for one in space.parts]
+        self._counts = [len(one.options) for one in self._choices]
         self.size = math.prod(self._counts)
-
-    @cached_property
-    def _values(self) -> list[Floats]:
-        pairs = zip(self.space.parts, self._counts, strict=True)
-        return [np.linspace(one.low, one.high, count) for one, count in pairs]
 
     @cached_property
     def actions(self) -> Floats:
         """(parts, size)"""
-        return np.array(list(product(*self._values))).T.copy()
+        return np.array(list(product(*(one.values for one in self._choices)))).T.copy()
 
     @cached_property
     def axes(self) -> Floats:
@@ -82,11 +78,7 @@ class Menu:
 
     @cached_property
     def names(self) -> list[str]:
-        words = [
-            [f"{value:+.3g}" for value in values] if isinstance(one, Axis) else one.options
-            for one, values in zip(self.space.parts, self._values, strict=True)
-        ]
-        return [", ".join(mix) for mix in product(*words)]
+        return [", ".join(mix) for mix in product(*(one.labels for one in self._choices))]
 
 
 def dimension_names(inputs: Sequence[str], one_hot: Sequence[range]) -> list[str]:

@@ -105,7 +105,9 @@ def read_action(readout: str, sums: Floats, parts: Sequence[Part] = ()) -> Actio
     """The output neurons' sums, (outputs, players, courses), as actions."""
     if parts:
         columns = [
-            along_axis(own[0], one.low, one.high) if isinstance(one, Axis) else own.argmax(axis=0)
+            along_axis(own[0], one.low, one.high)
+            if isinstance(one, Axis)
+            else np.take(one.values, own.argmax(axis=0))
             for one, own in _by_part(parts, sums)
         ]
         return np.array(columns, float)

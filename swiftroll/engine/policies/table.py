@@ -137,8 +137,8 @@ class Tables(Policy):
             raise ValueError("bins do not fit one_hot")
         if len({index for run in one_hot for index in run}) < sum(map(len, one_hot)):
             raise ValueError("the runs of one_hot overlap")
-        if type(data["steps"]) is not int or data["steps"] < 2:
-            raise ValueError("steps must be a whole number from 2 up")
+        if type(data["steps"]) is not int or not 2 <= data["steps"] <= MAX_MENU:
+            raise ValueError(f"steps must be a whole number from 2 to {MAX_MENU:,}")
         menu = Menu(ActionSpace.of(actions), data["steps"])
         if math.prod(bins) * menu.size > MAX_TABLE or menu.size > MAX_MENU:
             raise ValueError(f"bins must make a table of at most {MAX_TABLE:,} values")

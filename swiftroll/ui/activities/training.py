@@ -10,7 +10,14 @@ from swiftroll.engine.playing.workers import cores
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.run import Run
-from swiftroll.engine.trainer import Ancestry, ancestry_of, colours_of, families_of, veterans_of
+from swiftroll.engine.trainer import (
+    Ancestry,
+    HasPlot,
+    ancestry_of,
+    colours_of,
+    families_of,
+    veterans_of,
+)
 from swiftroll.store.archive import Archive, differs_from_record
 from swiftroll.ui.activities import warm_up
 from swiftroll.ui.activities.base import Activity, new_scene
@@ -133,6 +140,7 @@ class Training(Activity):
             next_label="Next gen",
             trainer=run.trainer.title or run.config.general.trainer,
             lineage=self._lineage() if self._families else None,
+            plot=run.trainer.plot() if isinstance(run.trainer, HasPlot) else None,
         )
 
     def _lineage(self) -> LineageView:

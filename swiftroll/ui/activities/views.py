@@ -106,6 +106,8 @@ class PopulationView:
     rewound_to: int | None = None
     """The past generation that is being watched."""
     lineage: LineageView | None = None
+    plot: Plot | None = None
+    """The trainer's own."""
 
 
 @dataclass(frozen=True)

@@ -64,18 +64,19 @@ Plan = list[tuple[float, list[Slot]]]
 """Columns of slots, each with its share of the width."""
 
 _CHARTS = ("plot", "learning")
+_TRAINER = ("families", "trainer")
 _TALL: Plan = [
     (0.6, [(0.57, ("brain",)), (0.43, _CHARTS)]),
-    (0.4, [(0.57, ("tune",)), (0.43, ("families",))]),
+    (0.4, [(0.57, ("tune",)), (0.43, _TRAINER)]),
 ]
 _WIDE: Plan = [
     (0.39, [(1, ("brain",))]),
-    (0.35, [(0.52, _CHARTS), (0.48, ("families",))]),
+    (0.35, [(0.52, _CHARTS), (0.48, _TRAINER)]),
     (0.26, [(1, ("tune",))]),
 ]
-_NARROW: Plan = [(1, [(0.44, ("brain",)), (0.31, (*_CHARTS, "families")), (0.25, ("tune",))])]
-_CRAMPED: Plan = [(1, [(0.56, ("brain", "tune")), (0.44, (*_CHARTS, "families"))])]
-_CRAMPED_WIDE: Plan = [(1, [(1, ("brain", "tune"))]), (1, [(1, (*_CHARTS, "families"))])]
+_NARROW: Plan = [(1, [(0.44, ("brain",)), (0.31, (*_CHARTS, *_TRAINER)), (0.25, ("tune",))])]
+_CRAMPED: Plan = [(1, [(0.56, ("brain", "tune")), (0.44, (*_CHARTS, *_TRAINER))])]
+_CRAMPED_WIDE: Plan = [(1, [(1, ("brain", "tune"))]), (1, [(1, (*_CHARTS, *_TRAINER))])]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -21,6 +22,7 @@ from swiftroll.ui.panels.wiring import Wiring
 from swiftroll.ui.workbench import Workbench
 
 FOOTER = 20
+REWIRE_EVERY = 120
 LOOPS = "loops are its memory"
 VALUE_WIDTH = 42
 LEAST_PITCH = 12.5
@@ -136,12 +138,16 @@ class Brain(Panel):
     def _network(
         self, gui: Gui, box: Box, diagram: Diagram, stage: StageView, brain: BrainView
     ) -> None:
-        width = min(width_for(gui, brain.actions), box.width / 3)
-        key = stage.identity, stage.focus, box, gui.scale
+        q = diagram.action_values
+        space = replace(brain.actions, parts=diagram.parts) if diagram.parts else brain.actions
+        width = min(width_for(gui, space, with_q=q is not None), box.width / 2.5)
+        # A Q-network's weights change as it plays, so its picture is renewed now and then.
+        age = 0 if q is None else stage.frame // REWIRE_EVERY
+        key = stage.identity, stage.focus, box, gui.scale, age
         if not self._wiring or self._wiring[0] != key:
             self._wiring = key, Wiring(diagram, box.inset(0, 0, width + 8, 0), gui)
         self._wiring[1].draw(gui, diagram.values)
-        rows = rows_of(brain.actions, brain.choose(), box.height)
+        rows = rows_of(space, brain.choose(), q, box.height)
         draw_decision(gui, box.inset(box.width - width, 0, 0, 0), rows)
 
     def _footer(self, gui: Gui, box: Box, view: WindowView) -> None:

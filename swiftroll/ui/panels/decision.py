@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from swiftroll.engine.actions import ActionSpace, Axis, Choice, nearest_to_zero
+from swiftroll.engine.arrays import Floats
 from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui
@@ -15,6 +16,7 @@ VALUE_WIDTH = 38
 class Option(NamedTuple):
     name: str
     chosen: bool
+    q: float | None = None
 
 
 class Gauge(NamedTuple):
@@ -25,26 +27,33 @@ class Gauge(NamedTuple):
 Row = Option | Gauge
 
 
-def rows_of(space: ActionSpace, action: list[float], height: float) -> list[Row]:
+def rows_of(space: ActionSpace, action: list[float], q: Floats | None, height: float) -> list[Row]:
     """A row for each output. If those do not fit, only the options that were chosen."""
     rows: list[Row] = []
     for part, value in zip(space.parts, action, strict=True):
         if isinstance(part, Choice):
-            prefix = f"{part.name}: " * space.has_parts
-            rows += [Option(prefix + name, at == value) for at, name in enumerate(part.options)]
+            chosen = (one == value for one in part.values)
+            rows += map(Option, _labels(space, part), chosen)
         else:
             rows.append(Gauge(part, value))
+    if q is not None:
+        options = [row for row in rows if isinstance(row, Option)]
+        rows = [row._replace(q=value) for row, value in zip(options, q.tolist(), strict=True)]
     if len(rows) * LEAST_ROW > height:
         rows = [row for row in rows if isinstance(row, Gauge) or row.chosen]
     return rows[: max(1, int(height // LEAST_ROW))]
 
 
-def width_for(gui: Gui, space: ActionSpace) -> float:
+def _labels(space: ActionSpace, part: Choice) -> list[str]:
+    return [f"{part.name}: " * space.has_parts + name for name in part.labels]
+
+
+def width_for(gui: Gui, space: ActionSpace, *, with_q: bool) -> float:
     """The same whatever is chosen, so that the network stands still."""
     widths = [
         gui.width_of(part.name, SMALL) + VALUE_WIDTH + 14
         if isinstance(part, Axis)
-        else max(gui.button_width(f"{part.name}: " * space.has_parts + one) for one in part.options)
+        else max(map(gui.button_width, _labels(space, part))) + VALUE_WIDTH * with_q
         for part in space.parts
     ]
     return max(widths)
@@ -61,8 +70,11 @@ def draw_decision(gui: Gui, box: Box, rows: list[Row]) -> None:
         else:
             on = row.chosen
             gui.rect(*pill, BLUE if on else theme.CONTROL, radius=7)
-            label = gui.shorten(row.name, TEXT, box.width - 6, on)
             ink = theme.DARK if on else theme.SOFT
+            if row.q is not None:
+                gui.text(_q_text(row.q), pill.right - 6, middle, SMALL, ink, align="right")
+                pill = pill.inset(0, 0, VALUE_WIDTH + 2, 0)
+            label = gui.shorten(row.name, TEXT, pill.width - 6, on)
             gui.text(label, *pill.centre, TEXT, ink, align="center", bold=on)
 
 
@@ -83,6 +95,11 @@ def _gauge(gui: Gui, pill: Box, axis: Axis, value: float) -> None:
     y = pill.centre[1] - 3 * (pill.height >= 24)
     gui.fitted(axis.name, pill.x + 6, y, pill.width - VALUE_WIDTH - 10, theme.SOFT)
     gui.text(short_number(value), pill.right - 6, y, SMALL, INK, align="right")
+
+
+def _q_text(value: float) -> str:
+    """Actions often differ only in the third or fourth digit."""
+    return f"{value:.{2 if abs(value) < 100 else 1}f}" if abs(value) < 1000 else f"{value:.0e}"
 
 
 def short_number(value: float) -> str:

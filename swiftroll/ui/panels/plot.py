@@ -1,31 +1,39 @@
-"""The chart that a game declares for itself, of the round in play."""
+"""A chart that a game or a trainer declares for itself."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from swiftroll.engine.figures import figure
+from swiftroll.engine.scene import Plot
 from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import Chart, legend
+from swiftroll.ui.workbench import Workbench
 
 
-class GamePlot(Panel):
+class DeclaredPlot(Panel):
+    def __init__(self, bench: Workbench, plot_of: Callable[[WindowView], Plot | None]) -> None:
+        super().__init__(bench)
+        self._plot_of = plot_of
+
     def heading(self, view: WindowView) -> str:
-        return view.stage.plot.title if view.stage.plot else ""
+        return plot.title if (plot := self._plot_of(view)) else ""
 
     def available(self, view: WindowView) -> bool:
-        return view.stage.plot is not None
+        return self._plot_of(view) is not None
 
     def redraw_key(self, view: WindowView) -> object:
-        curves = view.stage.plot.curves if view.stage.plot else ()
+        curves = plot.curves if (plot := self._plot_of(view)) else ()
         return view.stage.identity, [(curve.name, len(curve.values)) for curve in curves]
 
     def caption(self, gui: Gui, box: Box, view: WindowView) -> None:
         pass
 
     def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
-        plot = view.stage.plot
+        plot = self._plot_of(view)
         assert plot
         legend(gui, box._replace(height=12), [(curve.name, curve.colour) for curve in plot.curves])
         last = max((len(curve.values) for curve in plot.curves), default=0)
