@@ -61,6 +61,11 @@ rules:
   # breeds the safety margin that a real browser's uneven frames call for.
   jitter: 0
 
+  # obstacle: the speed and the next obstacle, which is enough to evolve a reflex. full: also
+  # the dino's own height, rise and pose, without which Q-learning cannot tell what an action
+  # will do. Left unset, it suits the trainer and the command.
+  # senses: obstacle
+
 network:
   # Neurons in each hidden layer. [] is no hidden layer.
   hidden: 8
@@ -238,8 +243,8 @@ qlearning:
   initial_value: 50
 
   # How many levels of each input are told apart: one number for all, or one for each. 1 leaves
-  # an input out, and [] chooses for you.
-  bins: [2, 12, 2, 1, 1]
+  # an input out, and [] chooses for you. Left unset, it suits the trainer and the command.
+  # bins: [2, 12, 2, 1, 1]
 
   # How many evenly spaced values each continuous action is cut into.
   steps: 5

@@ -241,3 +241,23 @@ def test_the_stage_moves_on_when_the_followed_dino_is_out():
     views = (replace(View.plain(game), alive=alive, focus=focus) for focus in (0, 1))
     out, running = (render(DinoScene(game), game, view, 600) for view in views)
     assert np.array_equal(out[:, 150:], running[:, 150:])
+
+
+def test_q_learners_get_the_full_senses_unless_their_table_was_sized_for_five():
+    configs = [
+        default_config("dino", **settings)
+        for settings in (
+            {},
+            {"trainer": "qlearning"},
+            {"trainer": "dqn"},
+            {"trainer": "qlearning", "qlearning__bins": [2, 12, 2, 1, 1]},
+            {"trainer": "qlearning", "rules__senses": "obstacle"},
+        )
+    ]
+    assert [len(config.task.inputs) for config in configs] == [5, 8, 8, 5, 5]
+    assert all(config.setup.is_compiled for config in configs)
+    game = configs[1].setup.start(1, [0])
+    game.advance(np.array([[1]]))
+    game.observe(seen := np.zeros((8, 1, 1), np.float32))
+    height, rise, pose = seen[5:, 0, 0]
+    assert -1 < height < -0.5 and rise > 0.5 and pose == -1

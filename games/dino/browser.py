@@ -2,7 +2,9 @@
 
 import json
 
-from .rules import DISTANCE_SPAN, HEIGHT_SPAN, SPEED_SPAN, WIDTH_SPAN, Y_SPAN
+from swiftroll.errors import UserError
+
+from .rules import DISTANCE_SPAN, HEIGHT_SPAN, SPEED_SPAN, WIDTH_SPAN, Y_SPAN, DinoRules
 
 _DRIVER = """\
 // Paste all of this into the console at chrome://dino. It reads the game, and only presses keys.
@@ -104,6 +106,8 @@ play();
 """
 
 
-def browser_script() -> str:
+def browser_script(rules: DinoRules) -> str:
+    if rules.senses != "obstacle":
+        raise UserError("The browser script needs a champion with rules.senses: obstacle.")
     spans = SPEED_SPAN, DISTANCE_SPAN, Y_SPAN, WIDTH_SPAN, HEIGHT_SPAN
     return f"const spans = {json.dumps(spans)};\n{_DRIVER}"

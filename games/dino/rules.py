@@ -4,7 +4,9 @@ Positions are whole pixels: top left corners on a 600 × 150 canvas, with y poin
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from swiftroll import Input, PlainGame, Settings, setting
 
@@ -28,6 +30,8 @@ DISTANCE_SPAN = (-75, 325)
 Y_SPAN = (105, 50)
 WIDTH_SPAN = (17, 75)
 HEIGHT_SPAN = (35, 50)
+DINO_Y_SPAN = (GROUND_Y, 3)
+VELOCITY_SPAN = (12, -12)
 NOTHING_AHEAD = (1000.0, 105, 17, 35)  # An empty stage looks like a small cactus, far away.
 
 Box = tuple[int, int, int, int]
@@ -46,6 +50,13 @@ class DinoRules(Settings):
         0,
         10,
         slider=(0, 6),
+    )
+    senses: Literal["obstacle", "full"] = setting(
+        "obstacle",
+        "obstacle: the speed and the next obstacle, which is enough to evolve a reflex. full: also "
+        "the dino's own height, rise and pose, without which Q-learning cannot tell what an action "
+        "will do.",
+        restart=True,
     )
 
 
@@ -109,7 +120,7 @@ class Dino(PlainGame):
     Rules = DinoRules
     rules: DinoRules
     actions = ("run", "jump", "duck", "both")
-    inputs = (
+    inputs: Sequence[Input] = (
         Input("speed"),
         Input("distance"),
         Input("obstacle y"),
@@ -118,6 +129,8 @@ class Dino(PlainGame):
     )
 
     def start(self) -> None:
+        if self.rules.senses == "full":
+            self.inputs = (*self.inputs, Input("own height"), Input("rise"), Input("pose"))
         self.speed = self.rules.start_speed
         self.distance = 0.0
         self.y, self.velocity = GROUND_Y, 0.0
@@ -128,6 +141,13 @@ class Dino(PlainGame):
         self.last_species = self.species_before = ""
 
     def observe(self) -> tuple[float, ...]:
+        if self.rules.senses == "full":
+            pose = 1.0 if self.ducking or self.dropping else -1.0 if self.jumping else 0.0
+            own = scaled(self.y, DINO_Y_SPAN), scaled(self.velocity, VELOCITY_SPAN), pose
+            return *self.sense_ahead(), *own
+        return self.sense_ahead()
+
+    def sense_ahead(self) -> tuple[float, ...]:
         """The speed and the next obstacle, in the order of `inputs`."""
         distance, y, width, height = NOTHING_AHEAD
         for obstacle in self.obstacles:
@@ -274,11 +294,17 @@ class Dino(PlainGame):
         "ga.mutation_chance": 1.0,
         "ga.genes_mutated": 0.06,
         "ga.mutation_range": 4.0,
-        "qlearning.bins": (2, 12, 2, 1, 1),
+        "qlearning.bins": lambda rules: (
+            (4, 24, 4, 3, 1, 7, 5, 3) if rules.senses == "full" else (2, 12, 2, 1, 1)
+        ),
         "qlearning.learning_rate": 0.03,
         "qlearning.initial_value": 50.0,
         "qlearning.exploration": 0.02,
         "qlearning.exploration_floor": 0.02,
+    }
+    trainer_defaults = {  # noqa: RUF012
+        "qlearning": {"rules.senses": "full", "qlearning.bins": defaults["qlearning.bins"]},
+        "dqn": {"rules.senses": "full"},
     }
 
 

@@ -59,7 +59,7 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
     defaults = {
         **game.defaults,
         **trainers[trainer_name].defaults,
-        **traits.trainer_defaults.get(trainer_name, {}),
+        **_suiting_trainer(traits.trainer_defaults.get(trainer_name, {}), given, models),
     }
     defaults |= traits.window_defaults if window else {}
     values = defaults | values
@@ -80,6 +80,20 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
             if key in named_keys or key.startswith(f"{error.key}.")
         ]
         raise UserError(f"{max(suspects)[-1]}: {error}" if suspects else str(error)) from None
+
+
+def _suiting_trainer(
+    defaults: Mapping[str, Any], given: Mapping[str, Entry], models: Mapping[str, type[Settings]]
+) -> Mapping[str, Any]:
+    """A trainer may prefer other rules, such as more senses, with a table or network to fit them.
+
+    A person who has sized that themselves has counted the game's usual inputs, and keeps them.
+    """
+    specs = specs_of(models)
+    sized = any(key in given and specs[key].restart and specs[key].many for key in defaults)
+    return {
+        key: value for key, value in defaults.items() if not (sized and key.startswith("rules."))
+    }
 
 
 def _merely_repeated(

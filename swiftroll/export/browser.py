@@ -1,9 +1,9 @@
 """A champion as a script for a browser's console, for a game that has a real counterpart there.
 
-Such a game's module has a function `browser_script()`. It returns JavaScript that reads the page,
-calls `act(inputs)` for an action's number or the array of its parts, and presses the keys. Where
-`remembers` is true, it must call `act` once for each of the game's frames, and `reset()` between
-two games.
+Such a game's module has a function `browser_script(rules)`. It returns JavaScript that reads the
+page, calls `act(inputs)` for an action's number or the array of its parts, and presses the keys.
+Where `remembers` is true, it must call `act` once for each of the game's frames, and `reset()`
+between two games.
 """
 
 import json
@@ -71,7 +71,7 @@ def script(champion: Champion) -> str:
     if driver is None:
         raise UserError(f"{setup.title} has no counterpart in a browser. Use --format py.")
     # The function keeps every name to itself, so that the script can be pasted again.
-    return f"(() => {{\n{policy(champion)}{driver()}}})();\n"
+    return f"(() => {{\n{policy(champion)}{driver(setup.rules)}}})();\n"
 
 
 def policy(champion: Champion) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
@@ -22,8 +23,10 @@ from swiftroll.engine.compiler.kinds import (
     settled,
 )
 from swiftroll.engine.compiler.values import Value, load, store
+from swiftroll.engine.settings import Settings
 
 _INTO_ARRAY: dict[Kind | None, type] = {BOOL: bool, INT: int, FLOAT: float}
+_RULE_TEST = re.compile(r"self\.rules\.(?P<name>\w+)(?: == '(?P<choice>\w+)')?")
 
 
 class Statements(Calls):
@@ -141,6 +144,9 @@ class Statements(Calls):
         function, test = self.function, "False"
         with self.attempt(node):
             test = self.condition(node.test)
+        if (taken := self._settled_by_rules(node.test)) is not None:
+            function.emit(f"provided({test} == {taken}, 0)")
+            return self.statements(node.body if taken else node.orelse)
         before, outcomes = function.assigned, []
         for header, body in ((f"if {test}:", node.body), ("else:", node.orelse)):
             function.assigned = set(before)
@@ -149,6 +155,22 @@ class Statements(Calls):
                     outcomes.append(function.assigned)
         function.assigned = set.intersection(*outcomes) if outcomes else before
         return bool(outcomes)
+
+    def _settled_by_rules(self, test: ast.expr) -> bool | None:
+        """Whether a test of a rule that holds for a whole run, such as the senses, is true.
+
+        Only that branch is translated, so the other may return another number of observations.
+        """
+        found = _RULE_TEST.fullmatch(ast.unparse(test))
+        me = self.function.parameters.get("self")
+        if not (found and isinstance(me, ObjectKind) and me.samples):
+            return None
+        rules = getattr(me.samples[0], "rules", None)
+        spec = rules.specs().get(found["name"]) if isinstance(rules, Settings) else None
+        if not (spec and spec.restart):
+            return None
+        value = getattr(rules, found["name"])
+        return bool(value) if found["choice"] is None else value == found["choice"]
 
     def _while(self, node: ast.While) -> bool:
         test = "False"

@@ -58,6 +58,11 @@ rules:
   # breeds the safety margin that a real browser's uneven frames call for.
   jitter: 0
 
+  # obstacle: the speed and the next obstacle, which is enough to evolve a reflex. full: also
+  # the dino's own height, rise and pose, without which Q-learning cannot tell what an action
+  # will do.
+  senses: obstacle
+
 network:
   # Neurons in each hidden layer. [] is no hidden layer.
   hidden: 8
@@ -124,6 +129,51 @@ cmaes:
   # full: learn how weights should vary together, at a cost that grows with the square of their
   # number. diagonal: learn only how far each should vary. auto: full if that is quick.
   covariance: auto
+
+# Used by `trainer: dqn`, DQN.
+dqn:
+  # ReLU neurons in each hidden layer of the Q-network.
+  hidden: [64, 64]
+
+  # About how far Adam moves each weight in an update.
+  learning_rate: 0.001
+
+  # gamma: what a reward is worth if it comes one decision later.
+  discount: 0.99
+
+  # epsilon: the chance of a random action, at first.
+  exploration: 1
+
+  # epsilon halves after this many updates.
+  exploration_half_life: 2000
+
+  # epsilon decays no further than this.
+  exploration_floor: 0.05
+
+  # Transitions that each update draws from the buffer.
+  batch_size: 64
+
+  # New transitions for each update. Fewer learn more from a slow game.
+  train_every: 2
+
+  # The target network catches up after this many updates. 1 is as good as having none.
+  target_every: 100
+
+  # Double Q-learning: one network picks the next action and the other values it, so that lucky
+  # errors do not pile up.
+  double: true
+
+  # Transitions that the replay buffer holds, or as many as fit in 8 MB.
+  buffer_size: 50000
+
+  # Rewards are multiplied by this. Networks learn values from 1 to 100 best.
+  reward_scale: 1
+
+  # What every action is taken to be worth at first.
+  initial_value: 0
+
+  # How many evenly spaced values each continuous action is cut into.
+  steps: 5
 
 # Used by `trainer: neat`, NEAT.
 neat:
