@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import default_config
 
 import swiftroll
 from swiftroll.engine.playing.setup import GameSetup
