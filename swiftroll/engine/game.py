@@ -147,6 +147,8 @@ class Traits(NamedTuple):
     menu_order: int = 100
     copyable: bool = True
     decides_at_start: bool = True
+    drops_the_dead: bool = True
+    """False keeps every row of a plain game, for a scene that shows where players ended."""
 
 
 def traits_of(kind: type) -> Traits:

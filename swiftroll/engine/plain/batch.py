@@ -9,7 +9,7 @@ import numpy as np
 
 from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Bools, Floats, Ints
-from swiftroll.engine.game import Command, Game, Outcome
+from swiftroll.engine.game import Command, Game, Outcome, traits_of
 from swiftroll.engine.plain.blueprint import blueprint_of
 from swiftroll.engine.plain.compiled import CompiledWorlds, Fault
 from swiftroll.engine.plain.game import TeamGame, World
@@ -62,7 +62,8 @@ class PlainBatch(Game):
     @property
     def can_drop(self) -> bool:
         """Commands name their arena by its place, so a game that takes them keeps every place."""
-        return not hasattr(self.blueprint.kind, "command")
+        kind = self.blueprint.kind
+        return traits_of(kind).drops_the_dead and not hasattr(kind, "command")
 
     def column(self, name: str, course: int) -> np.ndarray:
         """One attribute of each arena's world on a course. It is far quicker than `world`."""
