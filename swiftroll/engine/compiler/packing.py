@@ -134,6 +134,20 @@ class Packer:
             section.slots += [len(value), capacity] + [0] * (capacity * size)
             if len(value) and kind.item is None:
                 raise Misfit
-            for index, item in enumerate(value):
-                self._put(section, at + 2 + index * size, item, settled(kind.item))
+            if floats := _floats_in(value, kind.item):
+                bits = np.array(floats).view(np.int64)
+                section.slots[at + 2 : at + 2 + len(bits)] = bits.tolist()
+            else:
+                for index, item in enumerate(value):
+                    self._put(section, at + 2 + index * size, item, settled(kind.item))
         return at
+
+
+def _floats_in(items: Sequence[Any], kind: Kind | None) -> list[float]:
+    """Those of a list of points, which are far quicker to pack at once. Empty for any other."""
+    if not (isinstance(kind, TupleKind) and set(kind.items) == {FLOAT}):
+        return []
+    if set(map(type, items)) != {kind.cls} or set(map(len, items)) != {len(kind.items)}:
+        return []
+    floats = [number for item in items for number in item]
+    return floats if set(map(type, floats)) == {float} else []
