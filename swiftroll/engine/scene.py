@@ -1,9 +1,9 @@
 """How a game looks and is steered. A scene draws on a canvas, so it needs no pygame."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,9 +16,10 @@ from swiftroll.engine.steering import Point as Point
 from swiftroll.engine.steering import steer, steering_hint
 
 Colour = tuple[int, int, int]
-Cue = Literal["jump", "land", "point", "shot", "hit", "miss", "out", "won", "lost"]
+Cue = Literal["jump", "land", "point", "shot", "hit", "miss", "skid", "crash", "out", "won", "lost"]
 MAX_CROWD = 500
 """More players than this only paint over each other."""
+CROWD_ALPHA = 0.33
 G = TypeVar("G", bound=Game)
 
 # Any two that carry meaning side by side differ in lightness, or along blue to orange.
@@ -137,6 +138,9 @@ class Canvas(Protocol):
     def picture(self, pixels: NDArray[np.uint8]) -> None:
         """Fit (height, width, 3) RGB bytes to the stage."""
 
+    def backdrop(self, key: Hashable, paint: "Callable[[Canvas], None]") -> None:
+        """Cover the stage with what `paint` draws. It is called again only for another `key`."""
+
     def players(
         self,
         x: ArrayLike,
@@ -145,11 +149,13 @@ class Canvas(Protocol):
         *,
         sprites: Sequence[Sprite] = (),
         poses: Ints | None = None,
+        alpha: float = CROWD_ALPHA,
     ) -> None:
         """Draw the living, centred on (x, y) per row, as balls or as `sprites[poses[row]]`.
 
         Colour, translucency, the veterans' border, the focus ring and the person's label are
         taken care of, and a click on a player follows it. A row whose x is NaN is left out.
+        `alpha` is that of the crowd: all but the veterans, the focus and the person.
         """
 
     def target(self, row: int, x: float, y: float) -> None:
@@ -190,6 +196,10 @@ class Scene(ABC, Generic[G]):
         """Whether a person is in charge of the opposing side right now."""
         return False
 
+    def leading_row(self, game: G, view: View) -> int:
+        """The living row to look at while nobody is followed. By default, it stays the same."""
+        return view.focus
+
     def cues(self, game: G, view: View) -> list[Cue]:
         """The sounds of the frame just played."""
         return []
@@ -207,6 +217,31 @@ class Scene(ABC, Generic[G]):
 
     def player_name(self, player: int) -> str:
         return f"player {player + 1}"
+
+
+class Sketch(NamedTuple):
+    """A rule that a person can draw with the mouse, and the window's words for it."""
+
+    rule: str
+    """Its name among the game's rules. Its default is what holds when nothing is drawn."""
+    invitation: str
+    """On the button that begins a drawing."""
+    hint: str
+    reset: str
+    """On the button that goes back to the default."""
+
+
+@runtime_checkable
+class Sketchable(Protocol):
+    """Optional, for a scene. A stroke is where the mouse went, from its press to its release."""
+
+    sketch: Sketch
+
+    def draw_stroke(self, canvas: Canvas, stroke: Sequence[Point]) -> None:
+        """Show a stroke that is under way, over the scene. Before the first, it is empty."""
+
+    def sketched(self, stroke: Sequence[Point]) -> object:
+        """The rule's new value, or else a UserError. `self.rules` holds all earlier strokes."""
 
 
 class InputsScene(Scene[Game]):

@@ -13,6 +13,7 @@ import pygame
 from swiftroll.config.source import find
 from swiftroll.engine.scene import Point
 from swiftroll.errors import GameError, UserError
+from swiftroll.ui import drawn_rule
 from swiftroll.ui.capture.camera import Camera
 from swiftroll.ui.controls.keys import HeldKey, names_of
 from swiftroll.ui.controls.player_input import GAME_KEYS
@@ -256,6 +257,8 @@ class App:
             self._choose(self.menu.items[self.menu.selected])
         elif confirm and bench.playing and bench.playing.out:
             bench.playing.again()
+        elif confirm and bench.activity is bench.sketching:
+            drawn_rule.keep(bench)
         elif confirm:
             bench.messages.accept()
         elif unshifted in GAME_KEYS and bench.activity.person_playing:

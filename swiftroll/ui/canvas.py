@@ -1,6 +1,6 @@
 """The canvas that scenes draw on, in the window or off screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,11 @@ from swiftroll.engine.game import Game
 from swiftroll.engine.scene import (
     BACKDROP,
     BLUE,
+    CROWD_ALPHA,
     INK,
     MAX_CROWD,
     YELLOW,
+    Canvas,
     Colour,
     Point,
     Scene,
@@ -25,7 +27,8 @@ from swiftroll.ui.drawing import surfaces, theme
 from swiftroll.ui.drawing.painter import Align, Painter, opacity
 
 WHITE = (255, 255, 255)
-CROWD_ALPHA = 0.33
+_backdrops: dict[Hashable, pygame.Surface] = {}
+"""The latest, by its key and size. A canvas lasts for only one frame."""
 
 
 class StageCanvas(Painter):
@@ -33,7 +36,7 @@ class StageCanvas(Painter):
 
     def __init__(self, surface: pygame.Surface, size: Point, view: View) -> None:
         super().__init__(surface, surface.width / size[0])
-        self.view = view
+        self.view, self._size = view, size
         self.targets: list[tuple[int, float, float]] = []
         """The rows that a click can follow, and where they are."""
 
@@ -68,6 +71,17 @@ class StageCanvas(Painter):
         place = image.get_rect().fit(self.surface.get_rect())
         self.surface.blit(pygame.transform.smoothscale(image, place.size), place)
 
+    def backdrop(self, key: Hashable, paint: Callable[[Canvas], None]) -> None:
+        image = _backdrops.get((key, self.surface.size))
+        if image is None:
+            # Painted twice as large and then shrunk, long curves come out smooth.
+            large = pygame.Surface([2 * side for side in self.surface.size], 0, self.surface)
+            paint(StageCanvas(large, self._size, self.view))
+            image = pygame.transform.smoothscale(large, self.surface.size)
+            _backdrops.clear()
+            _backdrops[key, image.size] = image
+        self.surface.blit(image)
+
     def target(self, row: int, x: float, y: float) -> None:
         self.targets.append((row, x, y))
 
@@ -79,6 +93,7 @@ class StageCanvas(Painter):
         *,
         sprites: Sequence[Sprite] = (),
         poses: Ints | None = None,
+        alpha: float = CROWD_ALPHA,
     ) -> None:
         view = self.view
         xs, ys, pose_of, _ = np.broadcast_arrays(x, y, 0 if poses is None else poses, view.alive)
@@ -107,7 +122,7 @@ class StageCanvas(Painter):
         others = shown.copy()
         others[view.focus] = False
         solid = others & view.veterans & (view.human is None)
-        paint(np.flatnonzero(others & ~solid)[:MAX_CROWD], CROWD_ALPHA)
+        paint(np.flatnonzero(others & ~solid)[:MAX_CROWD], alpha)
         for row in [*np.flatnonzero(solid)[:MAX_CROWD][::-1].tolist(), view.focus]:
             if row == view.human or not shown[row]:
                 continue

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
+from swiftroll.ui import drawn_rule
 from swiftroll.ui.controls.keys import Action, Shortcut
 from swiftroll.ui.controls.speed import SPEEDS
 from swiftroll.ui.panels.bottom_bar import BottomBar
@@ -70,6 +71,8 @@ def shortcuts(bench: Workbench, app: Window) -> list[Shortcut]:
         one("m", "Play yourself, or stop", bench.toggle_manual),
         one("shift+m", "Take over from the leader", bench.take_over),
         one("c", "Race the champion", bench.race),
+        one("d", "Draw, in a game that allows it", bench.toggle_sketch),
+        one("shift+d", "Go back to no drawing", partial(drawn_rule.reset, bench)),
         pair("J  and  K", "Follow another player", "j", "k", bench.follow_next),
         one("i", "Blind the next input", bench.blind_next),
         one("h", "Another slice of the table", app.brain.next_slice),

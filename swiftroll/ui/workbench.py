@@ -10,7 +10,6 @@ from typing import Any
 
 from swiftroll.config.resolve import entries_of
 from swiftroll.config.source import Source, find
-from swiftroll.config.writer import describe
 from swiftroll.engine.plain.game import World
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.runs.champion import Champion
@@ -21,6 +20,7 @@ from swiftroll.store.opening import open_run, source_of
 from swiftroll.store.saved_run import SavedRun
 from swiftroll.store.starting import misfit
 from swiftroll.ui.activities.director import Director
+from swiftroll.ui.activities.messages import in_brief
 from swiftroll.ui.activities.training import Past, Training
 from swiftroll.ui.activities.views import Banner, WindowView
 from swiftroll.ui.activities.watching import Watching
@@ -154,7 +154,7 @@ class Workbench(Director):
             )
 
     def _stage(self, activity: Training | Watching) -> None:
-        self.base, self.playing, self.blinding = activity, None, None
+        self.base, self.playing, self.sketching, self.blinding = activity, None, None, None
         self.speed_control.paused = False
         if brain := activity.playback.brain():
             brain.explain(None)  # If that has to compile, let it be now and not while drawing.
@@ -235,7 +235,7 @@ class Workbench(Director):
             f"It goes on once {project.reloader.path.name} is mended."
         )
         project.live.halt(failure)
-        self.base, self.playing, self.blinding = project.live, None, None
+        self.base, self.playing, self.sketching, self.blinding = project.live, None, None, None
         self.speed_control.paused = True
         self.messages.complain(failure)
         project.saved.save()
@@ -269,19 +269,19 @@ class Workbench(Director):
             self._apply(project, living)
         elif not stuck:
             where = f"After generation {past.watched} the" if past else "The"
-            self.messages.say(f"{where} run already has {describe(save.changes)}.")
+            self.messages.say(f"{where} run already has {in_brief(save.changes)}.")
 
     def _offer_restart(self, config: Config, changes: dict[str, Any]) -> list[str]:
         """Returns the keys that need one."""
         if stuck := config.needs_restart(changes):
             needed = {key: changes[key] for key in stuck}
-            text = f"{describe(needed)} needs a new population."
+            text = f"{in_brief(needed)} needs a new population."
             self.messages.offer(text, "Restart", lambda: self.restart(needed))
         return stuck
 
     def _apply(self, project: Project, changes: dict[str, Any]) -> dict[str, Any]:
         if applied := project.saved.edit(changes):
-            self.messages.say(f"From generation {project.live.generation + 1}: {describe(applied)}")
+            self.messages.say(f"From generation {project.live.generation + 1}: {in_brief(applied)}")
         project.editor.settle(changes)
         return applied
 
@@ -293,7 +293,7 @@ class Workbench(Director):
         project.editor.settle(changes)
         self.project.editor.follow(project.editor)
         self.messages.say(
-            f"A new run branches off after generation {generation}, with {describe(changes)}. "
+            f"A new run branches off after generation {generation}, with {in_brief(changes)}. "
             f"The original is whole in {project.saved.path}."
         )
 

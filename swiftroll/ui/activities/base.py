@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 from swiftroll import registry
 from swiftroll.engine.game import Command, Game
 from swiftroll.engine.playing.setup import GameSetup
-from swiftroll.engine.scene import Canvas, Scene, View
+from swiftroll.engine.scene import Canvas, Scene, Sketchable, View
 from swiftroll.ui.activities import warm_up
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
-from swiftroll.ui.activities.views import Banner, StageView, Tile
+from swiftroll.ui.activities.views import Banner, SketchView, StageView, Tile
 
 ATTENTIVE_UP_TO = 2
 """Above this speed, sounds would be a blur and nobody can aim."""
@@ -130,6 +130,7 @@ class Activity(ABC):
             banner=stopped or self.banner(),
             tiles=[Tile((label,), value) for label, value in scene.tiles(episode.game, crowd)[:3]],
             plot=scene.plot(episode.game, crowd),
+            sketch=SketchView(scene.sketch) if isinstance(scene, Sketchable) else None,
         )
 
     def advance(self, seconds: float, deadline: float) -> None:
@@ -141,14 +142,14 @@ class Activity(ABC):
                 self._frames_due += speed * seconds * self.playback.episode.game.tick_rate
             self._play_due_frames(speed, deadline)
             self._frames_due = self._frames_due if self._frames_due < 1 else 0
-            self.playback.find_leader()
+            self.playback.find_leader(self.scene)
         self.spare_time(deadline)
 
     def step(self) -> None:
         """Play a single frame."""
         self._obey_opponent()
         self._watch_frame(sound=False)
-        self.playback.find_leader()
+        self.playback.find_leader(self.scene)
 
     def _play_due_frames(self, speed: float, deadline: float) -> None:
         attentive, first = speed <= ATTENTIVE_UP_TO, True

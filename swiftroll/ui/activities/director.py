@@ -1,28 +1,38 @@
-"""What is on stage, and how a person steers it: playing, pausing, following and blinding."""
+"""What is on stage, and how a person steers it: playing, drawing, pausing and following."""
 
+from dataclasses import replace
+
+from swiftroll.engine.scene import Point, Sketchable
 from swiftroll.errors import UserError
 from swiftroll.store import champions
 from swiftroll.ui.activities.base import Activity
 from swiftroll.ui.activities.blinding import Blinding
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeover
+from swiftroll.ui.activities.sketching import Sketching, with_rule
 from swiftroll.ui.activities.training import Past, Training
 from swiftroll.ui.activities.watching import Watching
 
 
 class Director:
     base: Training | Watching
-    """What is on stage unless a person is playing."""
+    """What is on stage unless a person is playing or drawing."""
 
     def __init__(self) -> None:
         self.context = Context()
         self.speed_control, self.messages = self.context.speed_control, self.context.messages
         self.playing: Playing | None = None
+        self.sketching: Sketching | None = None
         self.blinding: Blinding | None = None
 
     @property
     def activity(self) -> Activity:
-        return self.playing or self.base
+        return self.playing or self._watched
+
+    @property
+    def _watched(self) -> Activity:
+        """What a person who begins to play joins."""
+        return self.sketching or self.base
 
     def _require_working_game(self) -> None:
         if self.base.failure:
@@ -35,7 +45,7 @@ class Director:
             self.playing = None
         elif not base.scene.opponent:
             if isinstance(base, Training):
-                self._play(Playing(self.context, among_ghosts(base.playback)))
+                self._play(Playing(self.context, among_ghosts(self._watched.playback)))
             else:
                 self.race()
         elif isinstance(base, Past):
@@ -47,7 +57,7 @@ class Director:
 
     def take_over(self) -> None:
         self._require_working_game()
-        playback = self.base.playback
+        playback = self._watched.playback
         if self.playing or self.base.scene.opponent:
             self.toggle_manual()
         elif not playback.rewind or not playback.focus_alive:
@@ -60,18 +70,38 @@ class Director:
         if isinstance(self.playing, Race):
             self.playing = None
             return
-        base, playback = self.base, self.base.playback
+        base, playback = self.base, self._watched.playback
         champion = base.champion
         if champion is None and champions.shipped(playback.episode.setup.name):
             champion = champions.load(champions.shipped(playback.episode.setup.name) or "")
             self.messages.say("This run has no champion yet, so you race the one that ships.")
         if champion is None:
             raise UserError("There is no champion to race until the first generation is validated.")
+        if isinstance(base.scene, Sketchable):
+            # The race is on what is drawn, wherever the champion won its title.
+            rule = base.scene.sketch.rule
+            drawn = getattr(playback.episode.setup.rules, rule)
+            champion = replace(champion, setup=with_rule(champion.setup, rule, drawn))
         course = playback.episode.seeds[playback.course]
         self._play(Race(self.context, champion, course, opponent=base.scene.opponent))
 
     def _play(self, playing: Playing) -> None:
         self.playing, self.speed_control.paused = playing, False
+
+    def toggle_sketch(self) -> None:
+        self._require_working_game()
+        if not self.sketching:
+            self.sketching = Sketching(self.context, self.base.playback)
+        elif not self.playing:
+            self.sketching = None
+        self.playing = None
+
+    def draw_to(self, point: Point, *, done: bool) -> bool:
+        """The mouse, held or let go over the stage. False if nobody is drawing with it."""
+        if not self.sketching or self.playing:
+            return False
+        self.sketching.drag(point, done=done)
+        return True
 
     def toggle_pause(self) -> None:
         self._require_working_game()
@@ -106,16 +136,20 @@ class Director:
         self.activity.playback.follow(player)
 
     def follow_next(self, step: int) -> None:
-        self.base.playback.follow_next(step)
+        self._watched.playback.follow_next(step)
 
     def let_go(self) -> bool:
-        """Stop playing, or else following and blinding. False if there was nothing to stop."""
+        """Stop playing, or following and blinding, or drawing. False if there was none of it."""
+        playback = self._watched.playback
         if self.playing:
             self.playing = None
-            return True
-        held = bool(self.blinding or self.base.playback.followed)
-        self.blinding, self.base.playback.followed = None, False
-        return held
+        elif self.blinding or playback.followed:
+            self.blinding, playback.followed = None, False
+        elif self.sketching:
+            self.sketching = None
+        else:
+            return False
+        return True
 
     def press_stage(self, *, down: bool) -> bool:
         """The mouse button, over the stage. False if nobody is playing with it."""

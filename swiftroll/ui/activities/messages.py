@@ -1,8 +1,19 @@
 """What the window has to say, one message at a time."""
 
+import textwrap
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+
+from swiftroll.config.writer import describe
+
+LONGEST_EDIT = 90
+
+
+def in_brief(changes: Mapping[str, object]) -> str:
+    """Edits in words. A drawn rule would fill the screen."""
+    edits = (describe({key: value}) for key, value in changes.items())
+    return ", ".join(textwrap.shorten(edit, LONGEST_EDIT, placeholder=" …") for edit in edits)
 
 
 @dataclass(frozen=True)

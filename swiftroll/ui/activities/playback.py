@@ -2,7 +2,7 @@
 
 from functools import partial
 from types import SimpleNamespace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from swiftroll.engine.arrays import Bools
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.policy import Turn, explanation, frozen
-from swiftroll.engine.scene import Point, View
+from swiftroll.engine.scene import Point, Scene, View
 from swiftroll.ui.activities.rewind import RewindBuffer
 from swiftroll.ui.activities.views import BrainView
 
@@ -65,11 +65,18 @@ class Playback:
         if len(players):
             self.follow(int(players[(np.searchsorted(players, self.focus) + step) % len(players)]))
 
-    def find_leader(self) -> None:
-        """Once the focus is out, move to whoever is alive on most courses, on a living course."""
+    def find_leader(self, scene: Scene[Any]) -> None:
         episode = self.visible
-        if self.focus_alive or self.human is not None or episode.over or self.scrubbed:
+        if self.human is not None or episode.over or self.scrubbed:
             return
+        if not self.focus_alive:
+            self._focus_on_a_survivor()
+        if not self.followed:
+            self.focus = int(episode.players[scene.leading_row(episode.game, self.crowd())])
+
+    def _focus_on_a_survivor(self) -> None:
+        """Whoever is alive on most courses, on a living course."""
+        episode = self.visible
         if not episode.alive[:, self.course].any():
             self.course = int(episode.alive.sum(axis=0).argmax())
         strength = episode.alive.sum(axis=1) * episode.alive[:, self.course]

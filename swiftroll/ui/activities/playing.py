@@ -111,7 +111,7 @@ class Playing(Activity):
     def result(self) -> Banner:
         playback = self.playback
         others = np.delete(playback.episode.scores[:, playback.course], playback.focus)
-        beaten = f"You outlasted {(others < self.score).sum():,} of {len(others):,}"
+        beaten = f"You beat {(others < self.score).sum():,} of {len(others):,}"
         return Banner(f"You: {figure(self.score)}", (beaten, *self.best(self.score), *AGAIN))
 
     def best(self, score: float, better: Callable[[float, float], float] = max) -> list[str]:

@@ -13,7 +13,7 @@ from swiftroll.engine.heredity import Family
 from swiftroll.engine.policy import Diagram, Heatmap
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.history import Generation
-from swiftroll.engine.scene import Colour, Plot, Scene, View
+from swiftroll.engine.scene import Colour, Plot, Point, Scene, Sketch, View
 from swiftroll.engine.trainer import Ancestry
 
 
@@ -41,6 +41,17 @@ class BrainView:
     """Each part of the action that it takes when it does not explore."""
     actions: ActionSpace
     remembers: bool
+
+
+@dataclass(frozen=True)
+class SketchView:
+    """What a person can draw on the stage, and how far they have come."""
+
+    sketch: Sketch
+    is_open: bool = False
+    can_keep: bool = False
+    stroke: Sequence[Point] | None = None
+    """The one under way. None while there is play to look at."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,7 @@ class StageView:
     banner: Banner | None
     tiles: Sequence[Tile]
     plot: Plot | None
+    sketch: SketchView | None
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ EFFECTS: dict[Cue, list[Note]] = {
     "shot": [Note(76, 0.13, 0.15, glide=-22)],
     "hit": [Note(48, 0.18, 0.18, glide=-8), Note(60, 0.06, 0.05, glide=-12)],
     "miss": [Note(88, 0.12, 0.025, glide=-5, attack=0.03)],
+    "skid": [Note(pitch, 0.22, 0.012, glide=-2, attack=0.03) for pitch in (86, 86.7, 91.3)],
+    "crash": [Note(pitch, 0.14, 0.04, glide=-10) for pitch in (43, 49.5, 56)],
     "out": [Note(62, 0.35, 0.14, glide=-14)],
     "won": _run_of(72, 76, 79, 84, gap=0.13, volume=0.13),
     "lost": _run_of(64, 60, 57, 52, gap=0.18, volume=0.14),

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from swiftroll.config.writer import describe
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
 from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
+from swiftroll.ui.activities.messages import in_brief
 from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import Gui, Hotspot
@@ -90,4 +90,4 @@ class Learning(Panel):
         ]
         if row.generation <= len(original):
             lines.append(f"the original, on unseen courses {figure(original[row.generation - 1])}")
-        return "\n".join([*lines, describe(row.edit)] if row.edit else lines)
+        return "\n".join([*lines, in_brief(row.edit)] if row.edit else lines)

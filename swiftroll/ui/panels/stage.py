@@ -2,13 +2,14 @@
 
 import math
 
-from swiftroll.engine.scene import BACKDROP, BLUE, INK, Point
+from swiftroll.engine.scene import BACKDROP, BLUE, INK, Point, Sketchable
 from swiftroll.ui.activities.views import Banner, WindowView
 from swiftroll.ui.canvas import draw_scene
 from swiftroll.ui.drawing import surfaces, theme
 from swiftroll.ui.drawing.gui import TEXT, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
 from swiftroll.ui.panels.base import Part
+from swiftroll.ui.panels.sketch_bar import draw_sketch_bar
 from swiftroll.ui.workbench import Workbench
 
 REACH = 40
@@ -38,19 +39,24 @@ class Stage(Part):
         self.targets = [(players[row], x, y) for row, x, y in canvas.targets]
         self._drawn = stage.identity
         gui.hotspots.append(Hotspot("stage", box, drag=self._press))
+        covers = []
+        if sketch := stage.sketch:
+            if sketch.stroke is not None and isinstance(stage.scene, Sketchable):
+                stage.scene.draw_stroke(canvas, sketch.stroke)
+            covers.append(draw_sketch_bar(gui, box, sketch, self.bench, trains=bool(view.run)))
         if banner := stage.banner:
-            covered = gui.pixels(*_banner(gui, box, banner))
-            canvas.written = [
-                w for w in canvas.written if not w[1].move(place.topleft).colliderect(covered)
-            ]
-        gui.written += [(text, letters.move(place.topleft)) for text, letters in canvas.written]
+            covers.append(_banner(gui, box, banner))
+        covered = [gui.pixels(*cover) for cover in covers]
+        written = [(text, letters.move(place.topleft)) for text, letters in canvas.written]
+        gui.written += [(text, at) for text, at in written if at.collidelist(covered) < 0]
         _round_off(gui, box)
 
     def to_scene(self, mouse: Point) -> Point:
         return (mouse[0] - self.field.x) / self._zoom, (mouse[1] - self.field.y) / self._zoom
 
     def _press(self, mouse: Point, done: bool) -> None:
-        if not self.bench.press_stage(down=not done):
+        drawn = self.bench.draw_to(self.to_scene(mouse), done=done)
+        if not drawn and not self.bench.press_stage(down=not done):
             self.follow_at(mouse)
 
     def follow_at(self, mouse: Point) -> None:

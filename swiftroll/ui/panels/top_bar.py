@@ -16,7 +16,8 @@ from swiftroll.ui.panels.base import Part
 from swiftroll.ui.panels.menu import Item, Menu
 from swiftroll.ui.workbench import Workbench
 
-MAX_GAME_BUTTONS = 4
+BESIDE_GAMES = 540
+"""The room that the name, the menus and the `?` need. Games that do not fit become a menu."""
 
 
 class TopBar(Part):
@@ -79,9 +80,12 @@ class TopBar(Part):
         run = view.run
         x, y = box.x, box.centre[1]
 
+        def width_of(label: str) -> float:
+            return min(gui.button_width(label) + 6, 130)
+
         def button(label: str, click: Callable[[], object], tip: str, *, on: bool = False) -> None:
             nonlocal x
-            place = Box(x, box.y, min(gui.button_width(label) + 6, 130), box.height)
+            place = Box(x, box.y, width_of(label), box.height)
             gui.button(place, label, click, tip, on=on)
             x = place.right + 6
 
@@ -94,7 +98,7 @@ class TopBar(Part):
         gui.text("swiftroll", x + 4, y, 19, INK, bold=True)
         x += 104
         games = self._games(view)
-        if len(games) <= MAX_GAME_BUTTONS and box.width >= 700 + 100 * len(games) - 6:
+        if sum(width_of(game.label) + 6 for game in games) <= box.width - BESIDE_GAMES:
             self._anchors["game"] = Box(x, box.y, 0, box.height)
             for game in games:
                 stay = game.current and run is not None
@@ -117,8 +121,8 @@ class TopBar(Part):
             label, seed = run.source.label, run.seed
             place = Box(x, box.y, keys.x - x - 10, box.height)
             full = f"{label}  ·  seed {seed}  ·  saved in {run.folder}"
-            text = gui.first_that_fits(place.width, full, f"{label}  ·  seed {seed}", label)
             name = run.source.path.name if run.source.path else label
-            text = text or gui.shorten(name, SMALL, place.width)
+            shorter = f"{label}  ·  seed {seed}", label, name, f"seed {seed}"
+            text = gui.first_that_fits(place.width, full, *shorter)
             gui.text(text, place.right, y, SMALL, MUTED, align="right")
             gui.hotspots.append(Hotspot("source", place, full.replace("  ·  ", "\n")))

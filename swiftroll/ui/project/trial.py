@@ -39,7 +39,7 @@ def play_briefly(config: Config) -> None:
     while True:
         last = episode.over or episode.frame >= FRAMES or monotonic() > deadline
         if last or episode.frame % DRAW_EVERY == 0:
-            playback.find_leader()
+            playback.find_leader(scene)
             render(scene, episode.game, playback.crowd(), 300)
             for describe in (scene.tiles, scene.plot, scene.verdict, scene.cues):
                 describe(episode.game, playback.crowd())
