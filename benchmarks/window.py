@@ -35,6 +35,7 @@ CASES = (
     ("rapidroll", "Auto", "trainer=qlearning"),
     ("dino", "Auto"),
     ("dino", "Auto", "population=2500"),
+    ("cars", "1×", "population=250"),
     ("towerdefense", "1×"),
     ("towerdefense", "1×", "rules.enemies=120", "rules.gunner=auto"),
 )

@@ -1,5 +1,6 @@
 """The real command in a real X window, with real keys and clicks."""
 
+import itertools
 import json
 import os
 import shutil
@@ -35,6 +36,8 @@ class Desktop:
     def __init__(self, display):
         self.environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
         self.environment.pop("SDL_VIDEO_X11_WMCLASS", None)  # pygame has set it for pytest.
+        # SDL drops a click that it reads together with the focus, as a busy machine makes it do.
+        self.environment["SDL_MOUSE_FOCUS_CLICKTHROUGH"] = "1"
         self.process = None
 
     def launch(self, *arguments):
@@ -143,3 +146,16 @@ def test_real_shots_are_recorded(desktop):
     desktop.do("sleep", 0.3, "key", "4")
     wait_for(lambda: any(row.commands for row in rows("run")))
     desktop.quit()
+
+
+def test_a_track_is_drawn_with_the_real_mouse(desktop, window):
+    places = window("cars", compile=False)
+    desktop.launch("play", "cars", *small_options("cars", compile=False), "--out=run")
+    desktop.click(*places.box("Draw a track").centre)
+    corners = [(120, 220), (600, 200), (620, 620), (360, 450), (110, 620), (120, 230)]
+    moves = [("mousemove", *corner, "sleep", 0.05) for corner in corners]
+    desktop.do(*moves[0], "mousedown", 1, *itertools.chain(*moves), "mouseup", 1, "key", "Return")
+    desktop.do("key", "4")
+    wait_for(lambda: len(rows("run")) > 2)
+    desktop.quit()
+    assert any(row.edit.get("rules.track") for row in rows("run"))
