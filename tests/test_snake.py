@@ -1,5 +1,7 @@
 """Snake against its rules read as a list of squares, and its keys and wall of boards."""
 
+from dataclasses import replace
+
 import numpy as np
 import pygame
 import pytest
@@ -207,6 +209,15 @@ def test_a_click_anywhere_on_a_board_follows_its_snake(window):
         x, y, side = wall.SMALL[player]
         ui.click_at(field.x + (x + share * side) * zoom, field.y + (y + share * side) * zoom)
         assert (ui.playback.focus, ui.playback.followed) == (player, True)
+
+
+def test_the_large_board_goes_to_a_living_snake_that_is_well_ahead():
+    game = start(3, [0], compile=False)
+    for row, apples in enumerate((5, 7, 8)):
+        game.world(row, 0).apples = apples
+    scene, view = SnakeScene(game), View.plain(game)
+    assert scene.leader(game, view) == 2
+    assert scene.leader(game, replace(view, alive=np.array([True, True, False]))) == 0
 
 
 def test_an_apple_and_hunger_are_heard():

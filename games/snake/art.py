@@ -191,7 +191,7 @@ class LargeBoard:
             for (x, y), (to_x, to_y) in pairwise(bends):
                 self._stretch((x, y + drop), (to_x, to_y + drop), GIRTH, shade)
             across_x, across_y = root[1] - tip[1], root[0] - tip[0]
-            outline = ((root, 0.34), (tip, 0.12), (tip, -0.12), (root, -0.34))
+            outline = ((root, 0.32), (tip, 0.11), (tip, -0.11), (root, -0.32))
             self.canvas.polygon(
                 [self._at(x + across_x * by, y + drop + across_y * by) for (x, y), by in outline],
                 shade,

@@ -2,6 +2,8 @@
 
 from itertools import product
 
+import numpy as np
+
 from swiftroll import Canvas, Controls, Scene, View
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, YELLOW, Colour, Cue
@@ -14,6 +16,8 @@ from .wall import Place
 STARVING = 0.75
 """The share of the hunger limit from which a snake is warned."""
 MILESTONE = 10
+LEAD = 3
+"""Apples by which a snake must be ahead to take the large board. With 1, that would flicker."""
 CLICK_PITCH = 40
 """A click counts only near a target, so a board is strewn with them."""
 
@@ -63,7 +67,8 @@ class SnakeScene(Scene[PlainBatch]):
         canvas.text(apples, x + side, y - 30, min(28, side / 9), INK, align="right", bold=True)
 
         if snake.over:
-            canvas.text(_ending(snake), x + side / 2, y + side + 22, 16, ORANGE)
+            ink = ORANGE if art.is_dead(snake) else GREEN
+            canvas.text(_ending(snake), x + side / 2, y + side + 22, 16, ink)
             return
         hunger = snake.hunger / snake.rules.hunger_limit
         colour = ORANGE if hunger >= STARVING else GREEN
@@ -80,6 +85,10 @@ class SnakeScene(Scene[PlainBatch]):
 
     def action(self, controls: Controls) -> int:
         return self._turns.action(self._heading, controls)
+
+    def leader(self, game: PlainBatch, view: View) -> int:
+        apples = np.where(view.alive, game.column("apples", view.course), -LEAD)
+        return int(apples.argmax()) if apples.max() >= apples[view.focus] + LEAD else view.focus
 
     def cues(self, game: PlainBatch, view: View) -> list[Cue]:
         self._note_heading(game, view)
