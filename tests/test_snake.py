@@ -12,6 +12,7 @@ from support import default_config, trained
 import swiftroll
 from swiftroll import Controls, View
 from swiftroll.engine.plain.compiled import CompiledWorlds
+from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.games.snake import Snake, SnakeScene, art, wall
 from swiftroll.games.snake.keys import TurnQueue
@@ -32,8 +33,8 @@ from swiftroll.ui.canvas import draw_scene
 COURSES = st.integers(0, 2**32)
 
 
-def start(players, courses, compile=True):
-    return GameSetup("snake", Snake, SnakeRules(), 10_000, compile).start(players, courses)
+def setup_of(compile=True):
+    return GameSetup("snake", Snake, SnakeRules(), 10_000, compile)
 
 
 def round_the_board(snake):
@@ -84,7 +85,7 @@ def test_a_snake_that_circles_starves_at_the_limit():
 
 
 def test_the_board_can_be_filled_and_stays_compiled_to_the_last_square():
-    game, twin = start(1, [3]), Snake(SnakeRules(), 3)
+    game, twin = setup_of().start(1, [3]), Snake(SnakeRules(), 3)
     seen = np.empty((len(Snake.inputs), 1, 1), np.float32)
     while not twin.over:
         game.observe(seen)
@@ -176,25 +177,22 @@ def test_a_person_makes_a_u_turn_within_one_move(window, key):
 
 
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=150))
-def test_a_living_snake_keeps_its_place_while_the_dead_are_dropped(deaths):
-    deaths, before = np.array(deaths), {}
+def test_a_living_snake_keeps_its_place_and_a_dead_one_soon_gives_way(deaths):
+    deaths, before = np.array(deaths), []
     for frame in range(deaths.max()):
-        numbers = np.flatnonzero(deaths > frame - frame % 10)
-        rows = wall.seating(numbers, deaths[numbers] > frame, np.minimum(deaths[numbers], frame))
-        now = {place: numbers[row] for place, row in rows.items()}
-        assert all(now[place] == one for place, one in before.items() if deaths[one] > frame)
+        now = wall.seating(deaths > frame, np.minimum(deaths, frame))
+        assert all(now[place] == one for place, one in enumerate(before) if deaths[one] > frame)
         for waiting in np.flatnonzero(deaths > frame):
             assert deaths[now[waiting % len(wall.SMALL)]] > frame - wall.LINGER
         before = now
 
 
-def test_dead_and_dropped_boards_look_dead_and_a_living_one_stays_where_it_was():
-    game = start(4, [0])
-    game.advance(np.array([[TURN_LEFT], [STRAIGHT], [TURN_LEFT], [STRAIGHT]]))
-    assert game.advance(np.full((4, 1), STRAIGHT)).died.ravel().tolist() == [True, False] * 2
-    game.keep(np.array([1, 2, 3]))
-    view = View(0, np.array([True, False, True]), np.full((3, 3), 200, np.uint8), np.ones(3), 0)
-    surface = pygame.Surface(SnakeScene.size)
+def test_dead_boards_stay_on_the_wall_and_look_dead():
+    episode = Episode(setup_of(), swiftroll.load("snake").policy.select(np.zeros(4, int)), [0])
+    episode.step(np.array([[TURN_LEFT], [STRAIGHT], [TURN_LEFT], [STRAIGHT]]))
+    episode.step(np.full((4, 1), STRAIGHT))
+    game, surface = episode.game, pygame.Surface(SnakeScene.size)
+    view = replace(View.plain(game), alive=episode.alive[:, 0], focus=1)
     draw_scene(surface, SnakeScene(game), game, view)
     floors = [surface.get_at((x + 8, y + side - 3))[:3] for x, y, side in wall.SMALL[:4]]
     assert floors == [art.GRAVE, art.STRIPE, art.GRAVE, art.STRIPE]
@@ -212,16 +210,16 @@ def test_a_click_anywhere_on_a_board_follows_its_snake(window):
 
 
 def test_the_large_board_goes_to_a_living_snake_that_is_well_ahead():
-    game = start(3, [0], compile=False)
+    game = setup_of(compile=False).start(3, [0])
     for row, apples in enumerate((5, 7, 8)):
         game.world(row, 0).apples = apples
     scene, view = SnakeScene(game), View.plain(game)
-    assert scene.leader(game, view) == 2
-    assert scene.leader(game, replace(view, alive=np.array([True, True, False]))) == 0
+    assert scene.leading_row(game, view) == 2
+    assert scene.leading_row(game, replace(view, alive=np.array([True, True, False]))) == 0
 
 
 def test_an_apple_and_hunger_are_heard():
-    game, heard = start(1, [3]), []
+    game, heard = setup_of().start(1, [3]), []
     scene = SnakeScene(game)
     while game.world(0, 0).apples < 12:
         game.advance(np.array([[round_the_board(game.world(0, 0))]]))

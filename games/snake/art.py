@@ -70,13 +70,6 @@ def _tile(side: int, corner: int = 5) -> Sprite:
     return Sprite(pixels)
 
 
-def draw_grave(canvas: Canvas, place: Place) -> None:
-    """For a place whose snakes are all dead and gone."""
-    x, y, side = place
-    canvas.sprite(_tile(round(side)), x, y, tint=GRAVE)
-    _draw_cross(canvas, x + side / 2, y + side / 2, 6, BONE, 2)
-
-
 def draw_small(canvas: Canvas, place: Place, snake: Snake, colour: Colour) -> None:
     """Plain shapes and few of them, since dozens of these are drawn in each frame."""
     dead, cell = is_dead(snake), (place.side - 4) / snake.rules.size

@@ -158,6 +158,7 @@ class Snake(PlainGame):
     def ceiling(self, max_frames: int) -> float:
         return min(self.most_apples(), max_frames)
 
+    drops_the_dead = False  # Their boards stay on the wall.
     defaults = {  # noqa: RUF012
         "trainer": "cmaes",
         # Many rough generations teach more than a few exact ones.

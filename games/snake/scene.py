@@ -34,21 +34,15 @@ class SnakeScene(Scene[PlainBatch]):
 
     def draw(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
         self._note_heading(game, view)
-        if game.population == 1:
+        if game.players == 1:
             place = wall.ALONE
-        elif game.population == 2 and view.human is not None:
+        elif game.players == 2 and view.human is not None:
             place = wall.PAIR[0]
-            self._draw_rival(canvas, game, view)
+            self._draw_large(canvas, wall.PAIR[1], game, view, 1 - view.focus)
         else:
             place = wall.LEADER
             _draw_wall(canvas, game, view)
         self._draw_large(canvas, place, game, view, view.focus)
-
-    def _draw_rival(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
-        if game.players == 2:
-            self._draw_large(canvas, wall.PAIR[1], game, view, 1 - view.focus)
-        else:
-            art.draw_grave(canvas, wall.PAIR[1])
 
     def _draw_large(
         self, canvas: Canvas, place: Place, game: PlainBatch, view: View, row: int
@@ -58,10 +52,10 @@ class SnakeScene(Scene[PlainBatch]):
         _make_clickable(canvas, place, row)
 
         x, y, side = place
-        name = "you" if row == view.human else self.player_name(int(game.numbers[row]))
+        name = "you" if row == view.human else self.player_name(row)
         if place is wall.PAIR[1]:
             name = "rival"
-        if game.population > 1:
+        if game.players > 1:
             canvas.text(name, x, y - 28, 18, YELLOW if row == view.human else MUTED, align="left")
         apples = f"{snake.apples} apple{'' if snake.apples == 1 else 's'}"
         canvas.text(apples, x + side, y - 30, min(28, side / 9), INK, align="right", bold=True)
@@ -86,7 +80,7 @@ class SnakeScene(Scene[PlainBatch]):
     def action(self, controls: Controls) -> int:
         return self._turns.action(self._heading, controls)
 
-    def leader(self, game: PlainBatch, view: View) -> int:
+    def leading_row(self, game: PlainBatch, view: View) -> int:
         apples = np.where(view.alive, game.column("apples", view.course), -LEAD)
         return int(apples.argmax()) if apples.max() >= apples[view.focus] + LEAD else view.focus
 
@@ -100,17 +94,13 @@ class SnakeScene(Scene[PlainBatch]):
 
     def verdict(self, game: PlainBatch, view: View) -> str | None:
         snake: Snake = game.world(view.focus, view.course)
-        return _ending(snake) if game.population == 1 and snake.over else None
+        return _ending(snake) if game.players == 1 and snake.over else None
 
 
 def _draw_wall(canvas: Canvas, game: PlainBatch, view: View) -> None:
-    rows = wall.seating(game.numbers, view.alive, game.column("frame", view.course))
+    rows = wall.seating(view.alive, game.column("frame", view.course))
     most = game.column("apples", view.course).max()
-    for index, place in enumerate(wall.SMALL[: game.population]):
-        row = rows.get(index)
-        if row is None:
-            art.draw_grave(canvas, place)
-            continue
+    for row, place in zip(rows, wall.SMALL, strict=False):
         snake: Snake = game.world(row, view.course)
         art.draw_small(canvas, place, snake, _colour(view, row))
         _make_clickable(canvas, place, row)

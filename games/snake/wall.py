@@ -34,13 +34,15 @@ ALONE = Place((WIDTH - 530) / 2, 66, 530)
 PAIR = Place(24, 106, 460), Place(516, 106, 194)
 
 
-def seating(numbers: Ints, alive: Bools, frames: Ints) -> dict[int, int]:
-    """The row that each small place shows. The arrays have an entry for each row.
+def seating(alive: Bools, frames: Ints) -> list[int]:
+    """The player that each small place shows. `frames` is how long each has played.
 
-    Players queue for the places by their numbers, so a living snake never moves to another. A
-    place passes to the next in its queue soon after a death, and the last to die stays there.
+    Every place has a queue of its own, so a living snake never moves to another. It passes to the
+    next in its queue soon after a death, and the last to die stays there.
     """
-    shown = alive | (frames > frames.max() - LINGER)
-    # Later rows overwrite earlier ones: the dead in the order of their deaths, then the front.
-    order = np.lexsort((-numbers, np.where(shown, np.inf, frames)))
-    return dict(zip((numbers[order] % len(SMALL)).tolist(), order.tolist(), strict=True))
+    claims = np.where(alive | (frames > frames.max() - LINGER), np.inf, frames)
+    places = len(SMALL)
+    return [
+        first + places * int(claims[first::places].argmax())
+        for first in range(min(places, len(alive)))
+    ]

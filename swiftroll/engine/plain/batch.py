@@ -41,8 +41,6 @@ class PlainBatch(Game):
         self.title, self.tick_rate = sample.title, sample.tick_rate
         self.inputs, self.actions = sample.inputs, sample.actions
         self.one_hot = sample.one_hot
-        self.population, self.numbers = players, np.arange(players)
-        """How many players began, and which of them each row is, now that some may be dropped."""
         self._compile = compile
         self._last_view: tuple[object, object, Any] = None, None, None
         self._by_player: tuple[Lanes, Lanes] | None = None
@@ -160,7 +158,7 @@ class PlainBatch(Game):
         kept = (places[:, None] * len(courses) + courses).ravel()
         self.state = self.state.select(worlds)
         self.lanes = each_changed(self.lanes, lambda values: values.take(kept, axis=-1))
-        self.players, self.numbers, self._backup = len(rows), self.numbers[rows], None
+        self.players, self._backup = len(rows), None
         self._find_firsts()
 
     def copy(self) -> Self:
