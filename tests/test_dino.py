@@ -252,10 +252,11 @@ def test_q_learners_get_the_full_senses_unless_their_table_was_sized_for_five():
             {"trainer": "qlearning"},
             {"trainer": "dqn"},
             {"trainer": "qlearning", "qlearning__bins": [2, 12, 2, 1, 1]},
+            {"trainer": "qlearning", "qlearning__bins": [2] * 8},
             {"trainer": "qlearning", "rules__senses": "obstacle"},
         )
     ]
-    assert [len(config.task.inputs) for config in configs] == [5, 8, 8, 5, 5]
+    assert [len(config.task.inputs) for config in configs] == [5, 8, 8, 5, 8, 5]
     assert all(config.setup.is_compiled for config in configs)
     game = configs[1].setup.start(1, [0])
     game.advance(np.array([[1]]))

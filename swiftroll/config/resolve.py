@@ -85,15 +85,18 @@ def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
 def _suiting_trainer(
     defaults: Mapping[str, Any], given: Mapping[str, Entry], models: Mapping[str, type[Settings]]
 ) -> Mapping[str, Any]:
-    """A trainer may prefer other rules, such as more senses, with a table or network to fit them.
+    """A trainer may prefer other rules, such as more senses, with a list of bins to fit them.
 
-    A person who has sized that themselves has counted the game's usual inputs, and keeps them.
+    A config whose own list has another length was written for the usual rules, and keeps those.
     """
+    rules = {key[6:]: value for key, value in defaults.items() if key.startswith("rules.")}
     specs = specs_of(models)
-    sized = any(key in given and specs[key].restart and specs[key].many for key in defaults)
-    return {
-        key: value for key, value in defaults.items() if not (sized and key.startswith("rules."))
-    }
+    for key, value in defaults.items() if rules else ():
+        if key in given and callable(value) and specs[key].many:
+            with suppress(ValueError):  # A bad value is reported in its turn.
+                if len(specs[key].parse(given[key].value)) != len(value(models["rules."].read(rules))):
+                    return {key: value for key, value in defaults.items() if key[6:] not in rules}
+    return defaults
 
 
 def _merely_repeated(
