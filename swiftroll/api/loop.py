@@ -18,8 +18,9 @@ from swiftroll.engine.playing.workers import Workers, cores
 from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.history import Generation
 from swiftroll.errors import UserError
+from swiftroll.store.archive import CONFIG
 from swiftroll.store.opening import source_of
-from swiftroll.store.saved_run import CONFIG, SavedRun
+from swiftroll.store.saved_run import SavedRun
 
 
 def train_until(

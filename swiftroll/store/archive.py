@@ -1,19 +1,22 @@
 """Reading a run folder, without changing it: its history, and the run as it was at any point."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from swiftroll.config.reader import Entry, read_file
 from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import SettingError, UserError
-from swiftroll.store import champions, checkpoints, files, record
+from swiftroll.store import champions, checkpoints, files, migrations, record
 from swiftroll.store.starting import misfit
 
 RUNS = Path("runs")
+CONFIG = "config.yaml"
 
 
 def is_run(path: Path) -> bool:
@@ -64,6 +67,14 @@ class Archive:
                 config = config.changed(row.edit)
             except SettingError as error:
                 return self.record.stop_before(row.generation, files.cause(error))
+
+    def wanted_config(self, overrides: Sequence[Entry]) -> Config:
+        """What config.yaml and the overrides say. An older file keeps what it could not name."""
+        first = self.record.header.settings
+        unnamed = entries_of(
+            {key: first[key] for key in migrations.SETTINGS_SINCE_2 if key in first}, ""
+        )
+        return resolve([*unnamed, *read_file(self.path / CONFIG), *overrides])
 
     def config_after(self, generation: int) -> Config:
         edits: dict[str, Any] = {}

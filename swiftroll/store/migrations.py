@@ -11,6 +11,16 @@ _POLICY_SINCE_2 = {
 """Version 1 had no memory, no one-hot inputs, and no axes to cut into steps."""
 
 
+SETTINGS_SINCE_2 = {"cmaes.patience": 0}
+"""Version 1 lacked these, and a game's own default would change how such a run goes on."""
+
+
+def settings(data: Data) -> Data:
+    """Of a record's first line."""
+    stored: Data = data["settings"]
+    return SETTINGS_SINCE_2 | stored if data["version"] < 2 else stored
+
+
 def champion(data: Data) -> Data:
     if data["version"] < 2:
         data = data | {"policy": _POLICY_SINCE_2 | data["policy"]}

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from swiftroll.config import source as sources
 from swiftroll.config.home import expand_home
-from swiftroll.config.reader import Entry, read_file
-from swiftroll.config.resolve import entries_of, resolve
+from swiftroll.config.reader import Entry
+from swiftroll.config.resolve import entries_of
 from swiftroll.config.source import Source
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.errors import UserError
-from swiftroll.store.archive import Archive, holds_results
-from swiftroll.store.saved_run import CONFIG, SavedRun
+from swiftroll.store.archive import CONFIG, Archive, holds_results
+from swiftroll.store.saved_run import SavedRun
 from swiftroll.store.starting import fitted_source
 
 
@@ -61,5 +61,5 @@ def _waiting_edits(archive: Archive, overrides: Sequence[Entry]) -> list[Entry]:
     path = archive.path / CONFIG
     if not path.exists():
         return []
-    wanted = resolve([*read_file(path), *overrides])
+    wanted = archive.wanted_config(overrides)
     return entries_of(archive.config_after(len(archive.record.rows)).changes_to(wanted), str(path))

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from swiftroll.engine.runs.history import Generation
 from swiftroll.errors import UserError
-from swiftroll.store import files, pasting
+from swiftroll.store import files, migrations, pasting
 
 NAME = "record.jsonl"
 
@@ -53,7 +53,10 @@ class Record:
         try:
             first = json.loads(lines[0])
             files.check_stamp(first, "run", path)
-            found = cls(path, _adapter(Header).validate_python(first), [], size)
+            header = _adapter(Header).validate_python(
+                first | {"settings": migrations.settings(first)}
+            )
+            found = cls(path, header, [], size)
         except files.DAMAGE as error:
             raise UserError(
                 f"{path}, line 1, is damaged: {files.cause(error)}. Its champion can still be "

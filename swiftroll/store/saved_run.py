@@ -23,11 +23,10 @@ from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
 from swiftroll.store import champions, checkpoints, files, folders, pasting, record
-from swiftroll.store.archive import Archive, differs_from_record, require_run
+from swiftroll.store.archive import CONFIG, Archive, differs_from_record, require_run
 from swiftroll.store.record import Header, Origin, Record
 from swiftroll.store.whereabouts import Whereabouts
 
-CONFIG = "config.yaml"
 HISTORY = "history.csv"
 COLUMNS = ("generation", "best", "median", "mean", "unseen", "champion", "courses", "steps")
 CHECKPOINT_SECONDS = 1.0
@@ -85,7 +84,7 @@ class SavedRun:
             saved = cls(archive, lock)
             if not (folder / CONFIG).exists():
                 saved._write_config({})
-            wanted = resolve([*reader.read_file(folder / CONFIG), *overrides])
+            wanted = archive.wanted_config(overrides)
             saved.edit(_living_changes(saved.run.upcoming, wanted, folder))
         except BaseException:
             lock.release()

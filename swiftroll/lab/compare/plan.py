@@ -31,7 +31,14 @@ MAX_ARMS = 60
 STEPS = Spec(float, "", low=1, high=1e13)
 SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9}
 # Format version 1 lacked these, and its folders must still be found and carried on.
-_NEWER_SETTINGS = ("compile", "schedule", "network.recurrent", "neat.add_loop", "qlearning.steps")
+_NEWER_SETTINGS = (
+    "compile",
+    "schedule",
+    "network.recurrent",
+    "neat.add_loop",
+    "qlearning.steps",
+    "cmaes.patience",
+)
 
 
 @dataclass(frozen=True)

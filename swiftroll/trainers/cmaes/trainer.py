@@ -1,6 +1,8 @@
 """CMA-ES as a trainer: each player's weights are a sample of one Gaussian."""
 
+from collections.abc import Sequence
 from dataclasses import fields
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -22,6 +24,8 @@ QUICK_FULL, MAX_FULL = 4_000_000, 25_000_000
 MAX_FULL_WEIGHTS = 1000
 SPREAD = (1e-7, 1e4)
 """Once the players differ by less or more than this, the search has broken down."""
+LEAST_GAIN = 0.03
+"""Of all that a search has gained so far."""
 
 
 class CmaesOptions(Settings):
@@ -40,6 +44,26 @@ class CmaesOptions(Settings):
         "their number. diagonal: learn only how far each should vary. auto: full if that is quick.",
         restart=True,
     )
+    patience: int = setting(
+        0,
+        "Start the search afresh once this many generations have done no better than as many "
+        "before them: it has settled on a hill that may not be the highest. 0 is never.",
+        0,
+        10_000,
+        slider=(0, 200),
+    )
+
+
+def has_stalled(means: Sequence[float], patience: int) -> bool:
+    """Each generation meets other courses, so whole stretches of them are compared."""
+    if not patience or len(means) < 2 * patience:
+        return False
+    first, before, latest = (
+        means[0],
+        fmean(means[-2 * patience : -patience]),
+        fmean(means[-patience:]),
+    )
+    return latest - before <= LEAST_GAIN * abs(latest - first)
 
 
 class Cmaes(Trainer):
@@ -53,6 +77,8 @@ class Cmaes(Trainer):
         self.gaussian = self._start(np.zeros(task.architecture.weight_count))
         self.noise: Floats = np.empty(0)
         """What the generation in play was made from: (players, weights)."""
+        self.means: list[float] = []
+        """Each generation's mean fitness, since the search last began."""
 
     @classmethod
     def check(cls, settings: CmaesOptions, task: Task) -> None:
@@ -102,6 +128,9 @@ class Cmaes(Trainer):
         spread, self.noise = gaussian.spread, np.empty(0)
         if not (SPREAD[0] < spread.min() and spread.max() < SPREAD[1]):
             gaussian = self._start(gaussian.mean.clip(-SPREAD[1], SPREAD[1]))
+        self.means.append(float(fitness.mean()))
+        if has_stalled(self.means, self.settings.patience):
+            gaussian, self.means = self._start(np.zeros_like(gaussian.mean)), []
         self.gaussian = gaussian
         if self.log:
             self.log(f"step size {gaussian.sigma:.3g}, spread of weights {spread.mean():.3g}")
@@ -113,16 +142,20 @@ class Cmaes(Trainer):
         return Networks(self.task.architecture, weights), np.append(ranking[0], ranking[:-1])
 
     def state(self) -> Data:
+        return self._gaussian_state() | {"means": np.array(self.means)}
+
+    def _gaussian_state(self) -> Data:
         return {part.name: np.array(getattr(self.gaussian, part.name)) for part in fields(Gaussian)}
 
     def restore(self, state: Data) -> None:
         parts: Data = {}
-        for name, fresh in self.state().items():
+        for name, fresh in self._gaussian_state().items():
             value = np.array(state[name], fresh.dtype).reshape(fresh.shape)
             if not np.isfinite(value).all():
                 raise ValueError(f"{name} holds a value that is not a finite number")
             parts[name] = value if value.ndim else value.item()
         self.gaussian = Gaussian(**parts)
+        self.means = np.array(state.get("means", []), float).tolist()
 
 
 def _fits(task: Task, limit: int) -> bool:
