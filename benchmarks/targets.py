@@ -4,10 +4,10 @@ A run ends early once its champion is well past the target on the courses that c
 that counts is always `eval`'s, on other courses.
 """
 
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks.common import evaluate, hardware, note, print_table, seeded_parser, trained
-from statistics import median
 from swiftroll.engine.figures import figure
 
 

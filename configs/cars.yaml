@@ -130,6 +130,10 @@ cmaes:
   # number. diagonal: learn only how far each should vary. auto: full if that is quick.
   covariance: auto
 
+  # Start the search afresh once this many generations have done no better than as many before
+  # them: it has settled on a hill that may not be the highest. 0 is never.
+  patience: 0
+
 # Used by `trainer: dqn`, DQN.
 dqn:
   # ReLU neurons in each hidden layer of the Q-network.

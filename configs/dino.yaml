@@ -133,31 +133,35 @@ cmaes:
   # number. diagonal: learn only how far each should vary. auto: full if that is quick.
   covariance: auto
 
+  # Start the search afresh once this many generations have done no better than as many before
+  # them: it has settled on a hill that may not be the highest. 0 is never.
+  patience: 0
+
 # Used by `trainer: dqn`, DQN.
 dqn:
   # ReLU neurons in each hidden layer of the Q-network.
   hidden: [64, 64]
 
   # About how far Adam moves each weight in an update.
-  learning_rate: 0.001
+  learning_rate: 0.0007
 
   # gamma: what a reward is worth if it comes one decision later.
-  discount: 0.99
+  discount: 0.97
 
   # epsilon: the chance of a random action, at first.
-  exploration: 1
+  exploration: 0.3
 
   # epsilon halves after this many updates.
   exploration_half_life: 2000
 
   # epsilon decays no further than this.
-  exploration_floor: 0.05
+  exploration_floor: 0.002
 
   # Transitions that each update draws from the buffer.
-  batch_size: 64
+  batch_size: 128
 
   # New transitions for each update. Fewer learn more from a slow game.
-  train_every: 2
+  train_every: 96
 
   # The target network catches up after this many updates. 1 is as good as having none.
   target_every: 100
@@ -167,13 +171,13 @@ dqn:
   double: true
 
   # Transitions that the replay buffer holds, or as many as fit in 8 MB.
-  buffer_size: 50000
+  buffer_size: 200000
 
   # Rewards are multiplied by this. Networks learn values from 1 to 100 best.
-  reward_scale: 1
+  reward_scale: 0.2
 
   # What every action is taken to be worth at first.
-  initial_value: 0
+  initial_value: 33
 
   # How many evenly spaced values each continuous action is cut into.
   steps: 5
@@ -224,11 +228,13 @@ neat:
 
 # Used by `trainer: qlearning`, Q-learning.
 qlearning:
-  # alpha: how far a value moves towards each new experience. 0 learns nothing.
-  learning_rate: 0.03
+  # alpha: how far a value moves towards each new experience. 0 learns nothing. Left unset, it
+  # suits the trainer and the command.
+  # learning_rate: 0.1
 
-  # epsilon: the chance of a random action, at first. Changing it starts its decay afresh.
-  exploration: 0.02
+  # epsilon: the chance of a random action, at first. Changing it starts its decay afresh. Left
+  # unset, it suits the trainer and the command.
+  # exploration: 0.2
 
   # gamma: what a reward is worth if it comes one decision later.
   discount: 0.98
@@ -244,7 +250,7 @@ qlearning:
 
   # How many levels of each input are told apart: one number for all, or one for each. 1 leaves
   # an input out, and [] chooses for you. Left unset, it suits the trainer and the command.
-  # bins: [2, 12, 2, 1, 1]
+  # bins: []
 
   # How many evenly spaced values each continuous action is cut into.
   steps: 5

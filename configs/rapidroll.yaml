@@ -25,8 +25,9 @@ max_frames: 10000
 # New courses in every generation. Without them, players learn their courses by heart.
 fresh_courses: true
 
-# How many of each generation's best are tested for the title of champion.
-challengers: 6
+# How many of each generation's best are tested for the title of champion. Left unset, it suits
+# the trainer and the command.
+# challengers: 6
 
 # Courses that they are tested on. Nobody ever trains on these.
 unseen_courses: 64
@@ -133,7 +134,11 @@ cmaes:
 
   # full: learn how weights should vary together, at a cost that grows with the square of their
   # number. diagonal: learn only how far each should vary. auto: full if that is quick.
-  covariance: auto
+  covariance: diagonal
+
+  # Start the search afresh once this many generations have done no better than as many before
+  # them: it has settled on a hill that may not be the highest. 0 is never.
+  patience: 40
 
 # Used by `trainer: dqn`, DQN.
 dqn:
@@ -147,19 +152,19 @@ dqn:
   discount: 0.99
 
   # epsilon: the chance of a random action, at first.
-  exploration: 1
+  exploration: 0.3
 
   # epsilon halves after this many updates.
   exploration_half_life: 2000
 
   # epsilon decays no further than this.
-  exploration_floor: 0.05
+  exploration_floor: 0.002
 
   # Transitions that each update draws from the buffer.
-  batch_size: 64
+  batch_size: 128
 
   # New transitions for each update. Fewer learn more from a slow game.
-  train_every: 2
+  train_every: 96
 
   # The target network catches up after this many updates. 1 is as good as having none.
   target_every: 100
@@ -169,13 +174,13 @@ dqn:
   double: true
 
   # Transitions that the replay buffer holds, or as many as fit in 8 MB.
-  buffer_size: 50000
+  buffer_size: 100000
 
   # Rewards are multiplied by this. Networks learn values from 1 to 100 best.
-  reward_scale: 1
+  reward_scale: 0.1
 
   # What every action is taken to be worth at first.
-  initial_value: 0
+  initial_value: 100
 
   # How many evenly spaced values each continuous action is cut into.
   steps: 5
@@ -184,37 +189,37 @@ dqn:
 neat:
   # The chance that a child gains a neuron, in the middle of one of its links. NEAT grows its
   # own hidden neurons, so network.hidden does not apply.
-  add_neuron: 0.1
+  add_neuron: 0.5
 
   # The chance that a child gains a link between two nodes.
-  add_link: 0.4
+  add_link: 1
 
   # With network.recurrent, the chance that it gains a link that reads a neuron's past.
   add_loop: 0.2
 
   # The chance that it loses a link.
-  remove_link: 0.05
+  remove_link: 0
 
   # A network with this many hidden neurons gains no more.
-  max_neurons: 16
+  max_neurons: 20
 
   # The chance that a child's weights are mutated at all.
-  mutation_chance: 0.8
+  mutation_chance: 1
 
   # The share of a mutated child's weights that change.
-  weights_mutated: 0.25
+  weights_mutated: 0.8
 
   # The standard deviation of the change to a weight, as a multiple of network.init_scale.
-  mutation_size: 1
+  mutation_size: 0.2
 
   # The chance that a child has two parents and not one.
   crossover_chance: 0.75
 
   # The best share of each species, who alone have children.
-  parents: 0.2
+  parents: 0.07
 
   # How many species to aim for. The distance that parts two species follows from it.
-  species: 8
+  species: 2
 
   # The distance between two genomes is the number of links that only one has, plus this times
   # the mean difference between the weights of the rest, in units of network.init_scale.
@@ -227,10 +232,10 @@ neat:
 # Used by `trainer: qlearning`, Q-learning.
 qlearning:
   # alpha: how far a value moves towards each new experience. 0 learns nothing.
-  learning_rate: 0.1
+  learning_rate: 0.5
 
   # epsilon: the chance of a random action, at first. Changing it starts its decay afresh.
-  exploration: 0.02
+  exploration: 0
 
   # gamma: what a reward is worth if it comes one decision later.
   discount: 0.99
@@ -239,14 +244,14 @@ qlearning:
   exploration_half_life: 2000
 
   # epsilon decays no further than this.
-  exploration_floor: 0.001
+  exploration_floor: 0.01
 
   # What an untried action is taken to be worth. A high guess gets everything tried.
   initial_value: 100
 
   # How many levels of each input are told apart: one number for all, or one for each. 1 leaves
   # an input out, and [] chooses for you.
-  bins: [5, 12, 9, 1, 1, 1, 1, 1, 1]
+  bins: [5, 16, 27, 3, 1, 16, 1, 1, 3]
 
   # How many evenly spaced values each continuous action is cut into.
   steps: 5

@@ -12,9 +12,9 @@ from swiftroll.trainers.cmaes import Cmaes, CmaesOptions
 BOTH = pytest.mark.parametrize("covariance", ["full", "diagonal"])
 
 
-def make(covariance="auto", population=20, hidden=()):
+def make(covariance="auto", population=20, hidden=(), patience=0):
     task = Task([Input("a"), Input("b")], ["x", "y"], population, NetworkSettings(hidden=hidden))
-    options = CmaesOptions(covariance=covariance)
+    options = CmaesOptions(covariance=covariance, patience=patience)
     Cmaes.check(options, task)
     return Cmaes(options, task, np.random.default_rng(0))
 
@@ -79,6 +79,20 @@ def test_a_search_that_collapses_or_runs_away_starts_again(covariance, score):
     for _ in range(400):
         assert np.isfinite(train(trainer, 1, score).weights).all()
     assert trainer.gaussian.g < 400
+
+
+def test_a_search_starts_afresh_once_it_has_stalled_and_not_while_it_climbs():
+    patient, impatient = make(), make(patience=5)
+    for trainer in (patient, impatient):
+        train(trainer, 10)
+    assert impatient.gaussian.g == patient.gaussian.g == 10
+
+    resumed = make(patience=5)
+    resumed.restore(impatient.state())
+    for trainer in (patient, impatient, resumed):
+        train(trainer, 30)
+    assert patient.gaussian.g == 40
+    assert resumed.gaussian.g == impatient.gaussian.g < 30
 
 
 def test_a_large_network_takes_a_diagonal_covariance_or_is_refused():

@@ -34,6 +34,8 @@ DINO_Y_SPAN = (GROUND_Y, 3)
 VELOCITY_SPAN = (12, -12)
 NOTHING_AHEAD = (1000.0, 105, 17, 35)  # An empty stage looks like a small cactus, far away.
 
+FULL_BINS, FIVE_BINS = (3, 20, 3, 2, 1, 4, 3, 3), (2, 12, 2, 1, 1)
+
 Box = tuple[int, int, int, int]
 
 
@@ -294,17 +296,29 @@ class Dino(PlainGame):
         "ga.mutation_chance": 1.0,
         "ga.genes_mutated": 0.06,
         "ga.mutation_range": 4.0,
-        "qlearning.bins": lambda rules: (
-            (4, 24, 4, 3, 1, 7, 5, 3) if rules.senses == "full" else (2, 12, 2, 1, 1)
-        ),
-        "qlearning.learning_rate": 0.03,
         "qlearning.initial_value": 50.0,
-        "qlearning.exploration": 0.02,
         "qlearning.exploration_floor": 0.02,
+        "dqn.discount": 0.97,
+        "dqn.initial_value": 33.0,
+        "dqn.reward_scale": 0.2,
+        "dqn.learning_rate": 0.0007,
+        "dqn.exploration": 0.3,
+        # Any more, and nobody would live to meet a pterodactyl.
+        "dqn.exploration_floor": 0.002,
+        "dqn.batch_size": 128,
+        "dqn.train_every": 96,
+        "dqn.buffer_size": 200_000,
     }
     trainer_defaults = {  # noqa: RUF012
-        "qlearning": {"rules.senses": "full", "qlearning.bins": defaults["qlearning.bins"]},
-        "dqn": {"rules.senses": "full"},
+        "qlearning": {
+            "rules.senses": "full",
+            "population": 8,
+            "courses": (32,),
+            "qlearning.bins": lambda rules: FULL_BINS if rules.senses == "full" else FIVE_BINS,
+            "qlearning.learning_rate": lambda rules: 0.5 if rules.senses == "full" else 0.03,
+            "qlearning.exploration": lambda rules: 0.0 if rules.senses == "full" else 0.02,
+        },
+        "dqn": {"rules.senses": "full", "population": 8, "courses": (16,)},
     }
 
 

@@ -39,14 +39,30 @@ class GymGame(Game):
     copyable = False
     per_player = ("observations", "returns")
     defaults = {  # noqa: RUF012
-        "population": 50,
-        "courses": (3,),
+        "population": 40,
+        "courses": (1, 4),
         "challengers": 2,
         "unseen_courses": 24,
+        # A task's limits are often far wider than its play, which leaves its inputs faint.
+        "network.init_scale": 2.0,
         "ga.keep_best": 5,
         "ga.keep_worst": 0,
         "ga.genes_mutated": 0.15,
-        "ga.mutation_range": 1.0,
+        "ga.mutation_range": 2.0,
+        "qlearning.discount": 0.99,
+        "qlearning.exploration": 0.3,
+    }
+    trainer_defaults = {  # noqa: RUF012
+        "cmaes": {
+            "population": 24,
+            "courses": (3,),
+            "challengers": 1,
+            "network.hidden": (16,),
+            "network.activation": "relu",
+            "network.init_scale": 1.0,
+        },
+        "qlearning": {"population": 12, "courses": (16,), "unseen_courses": 200},
+        "dqn": {"unseen_courses": 12},
     }
 
     def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:

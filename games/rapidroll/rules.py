@@ -160,12 +160,38 @@ class RapidRoll(PlainGame):
         "ga.mutation_chance": lambda rules: 1.0 if rules.senses == "even" else 0.75,
         "ga.genes_mutated": lambda rules: 1.0 if rules.senses == "even" else 0.04,
         "ga.mutation_range": lambda rules: 0.5 if rules.senses == "even" else 3.0,
-        "qlearning.bins": (5, 12, 9, 1, 1, 1, 1, 1, 1),
+        "cmaes.covariance": "diagonal",
+        "cmaes.patience": 40,
+        # Structure must come quickly: with no hidden neurons, nothing gets past 3,000 frames.
+        "neat.add_neuron": 0.5,
+        "neat.add_link": 1.0,
+        "neat.remove_link": 0.0,
+        "neat.max_neurons": 20,
+        "neat.mutation_chance": 1.0,
+        "neat.weights_mutated": 0.8,
+        "neat.mutation_size": 0.2,
+        "neat.parents": 0.07,
+        "neat.species": 2,
+        "qlearning.bins": (5, 16, 27, 3, 1, 16, 1, 1, 3),
+        "qlearning.learning_rate": 0.5,
         "qlearning.discount": 0.99,
         # What never dying is worth, so that every action is tried until it has led to a death.
         "qlearning.initial_value": 100.0,
-        "qlearning.exploration": 0.02,
-        "qlearning.exploration_floor": 0.001,
+        "qlearning.exploration": 0.0,
+        "dqn.initial_value": 100.0,
+        "dqn.reward_scale": 0.1,
+        "dqn.exploration": 0.3,
+        "dqn.exploration_floor": 0.002,
+        "dqn.batch_size": 128,
+        "dqn.train_every": 96,
+        "dqn.buffer_size": 100_000,
+    }
+    # Players who share a table or a network teach it more on other courses than on the same one.
+    trainer_defaults = {  # noqa: RUF012
+        "cmaes": {"population": 48, "courses": (6,), "challengers": 2},
+        "neat": {"population": 120, "courses": (6,), "challengers": 2},
+        "qlearning": {"population": 8, "courses": (32,)},
+        "dqn": {"population": 8, "courses": (16,)},
     }
 
 

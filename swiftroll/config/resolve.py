@@ -94,9 +94,8 @@ def _suiting_trainer(
     for key, value in defaults.items() if rules else ():
         if key in given and callable(value) and specs[key].many:
             with suppress(ValueError):  # A bad value is reported in its turn.
-                if len(specs[key].parse(given[key].value)) != len(
-                    value(models["rules."].read(rules))
-                ):
+                fitting = value(models["rules."].read(rules))
+                if len(specs[key].parse(given[key].value)) != len(fitting):
                     return {key: value for key, value in defaults.items() if key[6:] not in rules}
     return defaults
 

@@ -58,12 +58,8 @@ def has_stalled(means: Sequence[float], patience: int) -> bool:
     """Each generation meets other courses, so whole stretches of them are compared."""
     if not patience or len(means) < 2 * patience:
         return False
-    first, before, latest = (
-        means[0],
-        fmean(means[-2 * patience : -patience]),
-        fmean(means[-patience:]),
-    )
-    return latest - before <= LEAST_GAIN * abs(latest - first)
+    before, latest = fmean(means[-2 * patience : -patience]), fmean(means[-patience:])
+    return latest - before <= LEAST_GAIN * abs(latest - means[0])
 
 
 class Cmaes(Trainer):
