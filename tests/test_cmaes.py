@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
@@ -89,6 +91,7 @@ def test_a_search_starts_afresh_once_it_has_stalled_and_not_while_it_climbs():
 
     resumed = make(patience=5)
     resumed.restore(impatient.state())
+    resumed.rng = copy.deepcopy(impatient.rng)
     for trainer in (patient, impatient, resumed):
         train(trainer, 30)
     assert patient.gaussian.g == 40

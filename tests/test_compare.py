@@ -125,12 +125,17 @@ def test_python_refuses_a_mistake_too(whats, options, words):
         swiftroll.compare(*whats, **options)
 
 
-def test_a_comparison_of_format_1_carries_on():
+def test_a_comparison_of_format_1_carries_on_with_the_defaults_that_it_had():
+    Path("dino.yaml").write_text("{game: dino, qlearning: {bins: [2, 12, 2, 1, 1]}}")
+    Path("pole.yaml").write_text(
+        "{game: 'gym:CartPole-v1', network: {init_scale: 0.6},"
+        " qlearning: {discount: 0.98, exploration: 0.2}}"
+    )
     shutil.copytree(Path(__file__).parent / "data" / "comparison-format-1", "old")
     before = {path: path.read_bytes() for path in Path("old/jobs").iterdir()}
     settings = {"population": 12, "max_frames": 200, "courses": 1, "unseen_courses": 2}
     comparison = swiftroll.compare(
-        ["dino", "gym:CartPole-v1"], trainers="neat,qlearning", settings=settings, seeds=2,
+        ["dino.yaml", "pole.yaml"], trainers="neat,qlearning", settings=settings, seeds=2,
         steps="6k", courses=2, out="old", workers=1,
     )  # fmt: skip
     assert before == {path: path.read_bytes() for path in before}

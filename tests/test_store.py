@@ -74,6 +74,21 @@ def test_a_line_torn_by_a_crash_is_dropped():
     assert same_results("whole", "torn")
 
 
+def test_a_version_1_run_does_not_take_on_a_default_that_came_later():
+    """Rapid Roll's CMA-ES now starts afresh when it stalls."""
+    assert trained("run", 1, trainer="cmaes").run.trainer.settings.patience > 0
+    log, config = Path("run/record.jsonl"), Path("run/config.yaml")
+    first, row = log.read_text().splitlines()
+    header = json.loads(first) | {"version": 1}
+    del header["settings"]["cmaes.patience"]
+    log.write_text(f"{json.dumps(header)}\n{row}\n")
+    config.write_text(config.read_text().replace("patience:", "# patience:"))
+
+    run = resumed("run", 2).run
+    assert run.trainer.settings.patience == 0
+    assert run.history[-1].edit == {}
+
+
 def test_edits_replay_from_the_record_alone():
     trained("run", 2)
     resumed("run", 4, population=20)

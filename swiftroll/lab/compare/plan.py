@@ -25,6 +25,7 @@ from swiftroll.engine.settings import Spec
 from swiftroll.errors import UserError, did_you_mean, match, squash
 from swiftroll.store import files
 from swiftroll.store.archive import holds_results
+from swiftroll.store.migrations import SETTINGS_SINCE_2
 
 BASELINE = "random"
 MAX_ARMS = 60
@@ -37,8 +38,9 @@ _NEWER_SETTINGS = (
     "network.recurrent",
     "neat.add_loop",
     "qlearning.steps",
-    "cmaes.patience",
+    *SETTINGS_SINCE_2,
 )
+_NEWER_RULES = {"dino": ("rules.senses",)}
 
 
 @dataclass(frozen=True)
@@ -55,13 +57,13 @@ class Arm:
     @cached_property
     def key(self) -> str:
         """Names its results. A newer setting that is left as it comes has no part in it."""
-        newer = set(_NEWER_SETTINGS)
+        newer = {*_NEWER_SETTINGS, *_NEWER_RULES.get(self.config.general.game, ())}
         if issubclass(self.config.game_type, WrapsTask):  # It had no rule but its id.
             newer |= {key for key in self.settings if key.startswith("rules.")}
             newer.discard(f"rules.{self.config.setup.traits.argument}")
         older = {key: value for key, value in self.settings.items() if key not in newer}
         try:
-            usual = resolve(entries_of(older, self.label)).values
+            usual = {**resolve(entries_of(older, self.label)).values, **SETTINGS_SINCE_2}
         except UserError:
             return digest(self.settings)
         chosen = {key: value for key, value in self.settings.items() if value != usual[key]}
