@@ -33,23 +33,31 @@ def is_dead(snake: Snake) -> bool:
     return snake.over and not is_full(snake)
 
 
-def squares_of(snake: Snake) -> list[tuple[int, int]]:
-    """From the tail to the head, by the arrows."""
-    board, head = snake.board.tolist(), (snake.x, snake.y)
+def bends_of(snake: Snake) -> list[tuple[int, int]]:
+    """The tail, the squares where it turns, and the head. A straight stretch is then one shape."""
+    board, head_x, head_y = snake.board.tolist(), snake.x, snake.y
     x, y = snake.tail_x, snake.tail_y
-    squares = [(x, y)]
+    bends, before = [], EMPTY
     # Edited rules may leave arrows that lead nowhere.
-    while (x, y) != head and (arrow := board[x][y]) < EMPTY and len(squares) < len(board) ** 2:
-        x, y = x + STEP_X[arrow], y + STEP_Y[arrow]
-        squares.append((x, y))
+    for _ in range(snake.board.size):
+        arrow = board[x][y]
+        if arrow >= EMPTY or (x == head_x and y == head_y):
+            break
+        if arrow != before:
+            bends.append((x, y))
+        x, y, before = x + STEP_X[arrow], y + STEP_Y[arrow], arrow
+    return [*bends, (x, y)]
+
+
+def squares_of(snake: Snake) -> list[tuple[int, int]]:
+    """From the tail to the head."""
+    bends = bends_of(snake)
+    squares = bends[:1]
+    for (x, y), (to_x, to_y) in pairwise(bends):
+        steps = abs(to_x - x) + abs(to_y - y)
+        step_x, step_y = (to_x - x) // steps, (to_y - y) // steps
+        squares += [(x + step * step_x, y + step * step_y) for step in range(1, steps + 1)]
     return squares
-
-
-def bends_of(squares: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The two ends, and the squares where it turns. A straight stretch is then one shape."""
-    threes = zip(squares, squares[1:], squares[2:], strict=False)
-    bends = [square for (x, y), square, (to_x, to_y) in threes if x != to_x and y != to_y]
-    return [squares[0], *bends, squares[-1]]
 
 
 @cache
@@ -89,7 +97,7 @@ def _outline(snake: Snake, left: float, top: float, cell: float) -> list[Point]:
     board, reach = snake.board.tolist(), 0.26 * cell
     one_side, other_side = [], []
     before = board[snake.tail_x][snake.tail_y] % 4
-    for x, y in bends_of(squares_of(snake)):
+    for x, y in bends_of(snake):
         after = board[x][y] % 4
         # A corner lies to the side of both the way in and the way out.
         out_x = -reach * (STEP_Y[before] or STEP_Y[after])
@@ -178,11 +186,14 @@ class LargeBoard:
     def _draw_body(self, colour: Colour) -> None:
         squares = squares_of(self.snake)
         trunk = squares[1:] or squares
-        bends, tip, root = bends_of(trunk), squares[0], trunk[0]
+        tip, root = squares[0], trunk[0]
+        bends = [root, *bends_of(self.snake)[1:]]
         # A darker copy, a little lower, makes it look round.
         for drop, shade in ((0.09, mixed(colour, PUPIL, 0.55)), (0, colour)):
             for (x, y), (to_x, to_y) in pairwise(bends):
-                self._stretch((x, y + drop), (to_x, to_y + drop), GIRTH, shade)
+                # The lower copy shows only below level stretches, and round the tail's root.
+                if not drop or y == to_y or (x, y) == root:
+                    self._stretch((x, y + drop), (to_x, to_y + drop), GIRTH, shade)
             across_x, across_y = root[1] - tip[1], root[0] - tip[0]
             outline = ((root, 0.32), (tip, 0.11), (tip, -0.11), (root, -0.32))
             self.canvas.polygon(

@@ -1,4 +1,4 @@
-"""How Snake looks, sounds and is steered: a wall of boards around the followed snake's."""
+"""How Snake looks, sounds and is steered: a wall of boards beside the followed snake's."""
 
 from itertools import product
 

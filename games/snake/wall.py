@@ -9,8 +9,8 @@ from swiftroll.engine.arrays import Bools, Ints
 COLUMNS, ROWS = 9, 8
 PITCH, GAP, MARGIN = 80, 6, 10
 WIDTH, HEIGHT = COLUMNS * PITCH - GAP + 2 * MARGIN, ROWS * PITCH - GAP + 2 * MARGIN
-MIDDLE_COLUMNS, MIDDLE_ROWS = range(2, 7), range(1, 7)
-"""The places that the large board takes."""
+LEADER_COLUMNS, LEADER_ROWS = 6, 7
+"""What the large board takes, from the top left."""
 LINGER = 7
 """Moves for which a dead snake keeps its place from a living one."""
 
@@ -27,9 +27,9 @@ SMALL = [
     Place(MARGIN + column * PITCH, MARGIN + row * PITCH, PITCH - GAP)
     for row in range(ROWS)
     for column in range(COLUMNS)
-    if not (column in MIDDLE_COLUMNS and row in MIDDLE_ROWS)
+    if column >= LEADER_COLUMNS or row >= LEADER_ROWS
 ]
-LEADER = Place(MARGIN + 2 * PITCH + 10, MARGIN + PITCH + 54, 5 * PITCH - GAP - 20)
+LEADER = Place(MARGIN + 7, MARGIN + 52, LEADER_COLUMNS * PITCH - 20)
 ALONE = Place((WIDTH - 530) / 2, 66, 530)
 PAIR = Place(24, 106, 460), Place(516, 106, 194)
 
