@@ -27,6 +27,8 @@ from swiftroll.ui.drawing import surfaces, theme
 from swiftroll.ui.drawing.painter import Align, Painter, opacity
 
 WHITE = (255, 255, 255)
+FINE_ENOUGH = 850
+"""The width in pixels from which smoothing a backdrop costs more than it shows."""
 _backdrops: dict[Hashable, pygame.Surface] = {}
 """The latest, by its key and size. A canvas lasts for only one frame."""
 
@@ -75,7 +77,8 @@ class StageCanvas(Painter):
         image = _backdrops.get((key, self.surface.size))
         if image is None:
             # Painted twice as large and then shrunk, long curves come out smooth.
-            large = pygame.Surface([2 * side for side in self.surface.size], 0, self.surface)
+            zoom = 2 if self.surface.width < FINE_ENOUGH else 1
+            large = pygame.Surface([zoom * side for side in self.surface.size], 0, self.surface)
             paint(StageCanvas(large, self._size, self.view))
             image = pygame.transform.smoothscale(large, self.surface.size)
             _backdrops.clear()
