@@ -14,8 +14,6 @@ from swiftroll.lab import template
 
 COURSES = 100
 CASES = {
-    "rapidroll-qlearning": ("rapidroll", "qlearning"),
-    "dino-qlearning": ("dino", "qlearning"),
     "dino-neat": ("dino", "neat"),
     "dino-cmaes": ("dino", "cmaes"),
     "template": (template.__file__, "ga"),
