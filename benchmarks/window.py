@@ -35,7 +35,9 @@ CASES = (
     ("rapidroll", "Auto", "trainer=qlearning"),
     ("dino", "Auto"),
     ("dino", "Auto", "population=2500"),
+    ("dino", "Auto", "trainer=dqn"),
     ("cars", "1×", "population=250"),
+    ("snake", "Auto"),
     ("towerdefense", "1×"),
     ("towerdefense", "1×", "rules.enemies=120", "rules.gunner=auto"),
 )
