@@ -40,7 +40,7 @@ class GymGame(Game):
     per_player = ("observations", "returns")
     defaults = {  # noqa: RUF012
         "population": 40,
-        "courses": (1, 4),
+        "courses": (2, 4),
         "challengers": 2,
         "unseen_courses": 24,
         # A task's limits are often far wider than its play, which leaves its inputs faint.
