@@ -90,8 +90,10 @@ def _suiting_trainer(
     A config whose own list has another length was written for the usual rules, and keeps those.
     """
     rules = {key[6:]: value for key, value in defaults.items() if key.startswith("rules.")}
+    if not rules:
+        return defaults
     specs = specs_of(models)
-    for key, value in defaults.items() if rules else ():
+    for key, value in defaults.items():
         if key in given and callable(value) and specs[key].many:
             with suppress(ValueError):  # A bad value is reported in its turn.
                 fitting = value(models["rules."].read(rules))

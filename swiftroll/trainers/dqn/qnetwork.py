@@ -10,6 +10,8 @@ from swiftroll.engine.network import Architecture
 
 MAX_GAIN = 10
 """An input that is faint at first may grow once the players get further."""
+MEAN_RATE, SQUARE_RATE = 0.1, 0.001
+"""How quickly Adam's two averages forget: the usual 1 − β₁ and 1 − β₂."""
 
 
 class QNetwork:
@@ -82,9 +84,9 @@ class Adam:
         self.steps += 1
         # The tiny constant keeps both out of the smallest floats, which are very slow to work with.
         gradient = gradient + 1e-15
-        self.mean += 0.1 * (gradient - self.mean)
-        self.mean_square += 0.001 * (gradient * gradient - self.mean_square)
+        self.mean += MEAN_RATE * (gradient - self.mean)
+        self.mean_square += SQUARE_RATE * (gradient * gradient - self.mean_square)
         # Both began at 0, which makes them too small at first.
-        mean = self.mean / (1 - 0.9**self.steps)
-        mean_square = self.mean_square / (1 - 0.999**self.steps)
+        mean = self.mean / (1 - (1 - MEAN_RATE) ** self.steps)
+        mean_square = self.mean_square / (1 - (1 - SQUARE_RATE) ** self.steps)
         weights -= learning_rate * mean / (np.sqrt(mean_square) + 1e-8)
