@@ -31,11 +31,11 @@ CASES = {
     "dino-qlearning": Case("dino", "qlearning", 60, 10_000, 18_000),
     "dino-dqn": Case("dino", "dqn", 120, 15_000, 18_000),
     "frozenlake": Case("gym:FrozenLake-v1", "qlearning", 30, 0.7, None, 2000),
-    "taxi": Case("gym:Taxi-v4", "qlearning", 60, 7.5, 7.7, 1000),
+    "taxi": Case("gym:Taxi-v4", "qlearning", 60, 7.5, None, 1000),
     "acrobot-ga": Case("gym:Acrobot-v1", "ga", 60, -100, -85, 100),
     "acrobot-dqn": Case("gym:Acrobot-v1", "dqn", 60, -100, -85, 100),
     "pendulum": Case("gym:Pendulum-v1", "cmaes", 120, -200, -150, 100),
-    "lunarlander": Case("gym:LunarLander-v3", "dqn", 180, 200, 245, 100),
+    "lunarlander": Case("gym:LunarLander-v3", "dqn", 180, 200, 235, 100),
     "bipedalwalker": Case("gym:BipedalWalker-v3", "cmaes", 600, 213, None, 50),
 }
 

@@ -29,8 +29,9 @@ fresh_courses: true
 # the trainer and the command.
 # challengers: 6
 
-# Courses that they are tested on. Nobody ever trains on these.
-unseen_courses: 64
+# Courses that they are tested on. Nobody ever trains on these. Left unset, it suits the trainer
+# and the command.
+# unseen_courses: 64
 
 # Planned edits, under the generation from which each applies: a curriculum. For example {10:
 # {max_frames: 500}, 20: {max_frames: 2000, population: 100}}.
@@ -74,8 +75,8 @@ network:
   hidden: [10, 10]
 
   # The curve that each hidden neuron puts its sum through. hardtanh cuts it off at -1 and 1,
-  # which is far quicker than tanh.
-  activation: hardtanh
+  # which is far quicker than tanh. Left unset, it suits the trainer and the command.
+  # activation: hardtanh
 
   # How outputs become an action. argmax: one output per action, and the largest wins. thirds:
   # one sigmoid output, cut at 0.33 and 0.66. keys: one output per key, held while its sigmoid
@@ -201,7 +202,7 @@ neat:
   remove_link: 0
 
   # A network with this many hidden neurons gains no more.
-  max_neurons: 20
+  max_neurons: 8
 
   # The chance that a child's weights are mutated at all.
   mutation_chance: 1

@@ -51,18 +51,20 @@ class GymGame(Game):
         "ga.mutation_range": 2.0,
         "qlearning.discount": 0.99,
         "qlearning.exploration": 0.3,
+        # A swing that never gets to the top is a hill that only a fresh start leaves.
+        "cmaes.patience": 25,
+        "cmaes.covariance": "diagonal",
+        "dqn.reward_scale": 0.1,
+        "dqn.batch_size": 128,
+        "dqn.train_every": 4,
+        "dqn.target_every": 20,
+        "dqn.buffer_size": 200_000,
     }
     trainer_defaults = {  # noqa: RUF012
-        "cmaes": {
-            "population": 24,
-            "courses": (3,),
-            "challengers": 1,
-            "network.hidden": (16,),
-            "network.activation": "relu",
-            "network.init_scale": 1.0,
-        },
+        "cmaes": {"population": 24, "courses": (2,), "challengers": 1, "network.hidden": (16,)},
         "qlearning": {"population": 12, "courses": (16,), "unseen_courses": 200},
-        "dqn": {"unseen_courses": 12},
+        # Many players on one course would fill the buffer with that course alone.
+        "dqn": {"population": 1, "courses": (12,), "unseen_courses": 12},
     }
 
     def __init__(self, rules: Any, players: int, seeds: Sequence[int]) -> None:

@@ -166,7 +166,7 @@ class RapidRoll(PlainGame):
         "neat.add_neuron": 0.5,
         "neat.add_link": 1.0,
         "neat.remove_link": 0.0,
-        "neat.max_neurons": 20,
+        "neat.max_neurons": 8,
         "neat.mutation_chance": 1.0,
         "neat.weights_mutated": 0.8,
         "neat.mutation_size": 0.2,
@@ -189,7 +189,13 @@ class RapidRoll(PlainGame):
     # Players who share a table or a network teach it more on other courses than on the same one.
     trainer_defaults = {  # noqa: RUF012
         "cmaes": {"population": 48, "courses": (6,), "challengers": 2},
-        "neat": {"population": 120, "courses": (6,), "challengers": 2},
+        "neat": {
+            "population": 120,
+            "courses": (6,),
+            "challengers": 2,
+            "unseen_courses": 32,
+            "network.activation": "relu",
+        },
         "qlearning": {"population": 8, "courses": (32,)},
         "dqn": {"population": 8, "courses": (16,)},
     }
