@@ -176,6 +176,23 @@ def test_a_person_makes_a_u_turn_within_one_move(window, key):
     ui.until(lambda: ui.bench.playing.out)
 
 
+def test_a_key_pressed_while_scrubbed_back_turns_the_snake_as_it_is_now(window):
+    ui = window("snake")
+    ui.key("m")
+    ui.playback.age = COUNTDOWN_SECONDS
+    episode = ui.playback.episode
+    ui.key("down")
+    while episode.frame < 2:
+        ui.frames()
+    for name in (",", ",", "right"):
+        ui.key(name)
+    assert ui.playback.visible.frame == 0
+    ui.post_key(pygame.KEYDOWN, "p")
+    while episode.frame < 3:
+        ui.frames(seconds=0.15)
+    assert episode.game.world(episode.row_of(ui.playback.human), 0).heading == RIGHT
+
+
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=150))
 def test_a_living_snake_keeps_its_place_and_a_dead_one_soon_gives_way(deaths):
     deaths, before = np.array(deaths), []

@@ -86,6 +86,10 @@ class Playing(Activity):
         if self.playback.age < COUNTDOWN_SECONDS and not self.context.speed_control.paused:
             self.playback.age += seconds
             self.context.player_input.take()
+        if self.speed and self.playback.scrubbed:
+            # A scene reads the keys against what it last drew, so the present is drawn first.
+            self.playback.scrubbed = None
+            return
         super().advance(seconds, deadline)
 
     def play_frame(self) -> None:
