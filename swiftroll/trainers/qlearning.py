@@ -64,8 +64,9 @@ class Learner(NamedTuple):
     tally: Floats
     """Zeroed room, like `q`, for a sum and a count of targets."""
     dice: Floats
-    cells: Ints
-    """Room for the action and the state of each transition."""
+    actions: Ints
+    states: Ints
+    """These three are room to work in: the last two have a number for each transition."""
 
 
 @part
@@ -99,8 +100,8 @@ def learn(learner: Learner, batch: Transitions, count: int) -> None:
     q, totals, counts, last_table = learner.q, learner.tally[0], learner.tally[1], -1
     for i in range(count):
         table = batch.players[i] if q.shape[1] > 1 else 0
-        action = learner.cells[0, i] = state_of(learner.menu_axes, batch.actions[:, i])
-        state = learner.cells[1, i] = state_of(learner.axes, batch.before[:, i])
+        action = learner.actions[i] = state_of(learner.menu_axes, batch.actions[:, i])
+        state = learner.states[i] = state_of(learner.axes, batch.before[:, i])
         next_values = q[:, table, state_of(learner.axes, batch.after[:, i])]
         cell = action, table, state
         totals[cell] += target_of(batch.rewards[i], next_values, batch.died[i], learner.gamma)
@@ -108,7 +109,7 @@ def learn(learner: Learner, batch: Transitions, count: int) -> None:
 
     for i in range(count):
         table = batch.players[i] if q.shape[1] > 1 else 0
-        cell = learner.cells[0, i], table, learner.cells[1, i]
+        cell = learner.actions[i], table, learner.states[i]
         if counts[cell]:
             q[cell] = updated(q[cell], totals[cell] / counts[cell], learner.alpha)
             totals[cell] = counts[cell] = 0
@@ -248,7 +249,8 @@ class QLearning(Trainer):
             self._generator,
             self._tally,
             dice=np.empty((1 + len(self.q)) * plays),
-            cells=np.empty((2, plays), np.intp),
+            actions=np.empty(plays, np.intp),
+            states=np.empty(plays, np.intp),
         )
 
     def experience(self, batch: Transitions) -> None:
@@ -256,7 +258,7 @@ class QLearning(Trainer):
         columns = self.menu.space.to_columns(batch.actions)
         _learn_now(learner, batch._replace(actions=columns), len(batch.players))
         if self.log:
-            actions, states = learner.cells
+            actions, states = learner.actions, learner.states
             cells = actions, batch.players % self.q.shape[1], states
             for index, change in enumerate(zip(before[cells], self.q[cells], strict=True)):
                 self.log(
