@@ -29,9 +29,8 @@ fresh_courses: true
 # the trainer and the command.
 # challengers: 6
 
-# Courses that they are tested on. Nobody ever trains on these. Left unset, it suits the trainer
-# and the command.
-# unseen_courses: 64
+# Courses that they are tested on. Nobody ever trains on these.
+unseen_courses: 64
 
 # Planned edits, under the generation from which each applies: a curriculum. For example {10:
 # {max_frames: 500}, 20: {max_frames: 2000, population: 100}}.

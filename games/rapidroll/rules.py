@@ -193,7 +193,6 @@ class RapidRoll(PlainGame):
             "population": 120,
             "courses": (6,),
             "challengers": 2,
-            "unseen_courses": 32,
             "network.activation": "relu",
         },
         "qlearning": {"population": 8, "courses": (32,)},
