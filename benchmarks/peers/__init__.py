@@ -1,4 +1,4 @@
-"""Rapid Roll on other libraries, with the same inputs and the same shape of network.
+"""The same work on other libraries: Rapid Roll with our inputs and network, and DQN.
 
 Each module runs in a process of its own, and prints one JSON value.
 """
