@@ -23,6 +23,11 @@ class Case(NamedTuple):
 
 
 EVEN = ("--set", "rules.senses=even")
+WALKER = (
+    *("--set=courses=8", "--set=unseen_courses=4", "--set=dqn.steps=3", "--set=dqn.discount=0.97"),
+    *("--set=dqn.reward_scale=1", "--set=dqn.learning_rate=0.0005", "--set=dqn.target_every=50"),
+)
+"""The one case that does not go by the defaults."""
 CASES = {
     **{
         f"even-{trainer}": Case("rapidroll", trainer, 60, 9000, 9450, options=EVEN)
@@ -36,7 +41,7 @@ CASES = {
     "acrobot-dqn": Case("gym:Acrobot-v1", "dqn", 60, -100, -85, 100),
     "pendulum": Case("gym:Pendulum-v1", "cmaes", 120, -200, -150, 100),
     "lunarlander": Case("gym:LunarLander-v3", "dqn", 180, 200, 235, 100),
-    "bipedalwalker": Case("gym:BipedalWalker-v3", "cmaes", 600, 213, None, 50),
+    "bipedalwalker": Case("gym:BipedalWalker-v3", "dqn", 600, 213, 290, 50, WALKER),
 }
 
 
