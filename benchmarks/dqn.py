@@ -1,4 +1,4 @@
-"""DQN's time to a score, beside Stable-Baselines3's. Each has one core, timed by its processor time.
+"""DQN's time to a score, beside Stable-Baselines3's. Each is timed by one core's processor time.
 
 A run has arrived once its best network has a mean of the target on 100 courses that had no part in
 choosing it. swiftroll's time includes choosing its champion, and leaves out that test.

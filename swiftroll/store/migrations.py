@@ -13,14 +13,11 @@ _POLICY_SINCE_2 = {
 
 SETTINGS_SINCE_2 = {"cmaes.patience": 0}
 """Version 1 lacked these, and a game's own default would change how such a run goes on."""
-_HARMLESS_SINCE_2 = {"compile", "schedule", "network.recurrent", "neat.add_loop", "qlearning.steps"}
-"""It lacked these too, but their defaults do as it did."""
-_RULES_SINCE_2 = {"dino": {"rules.senses"}}
-
-
-def keys_since_2(game: str) -> set[str]:
-    """Every setting that version 1 lacked. Its comparisons name their folders without them."""
-    return {*SETTINGS_SINCE_2, *_HARMLESS_SINCE_2, *_RULES_SINCE_2.get(game, ())}
+KEYS_SINCE_2 = {
+    *SETTINGS_SINCE_2,
+    *("compile", "schedule", "network.recurrent", "neat.add_loop", "qlearning.steps"),
+}
+"""All that it lacked, but for games' rules. The defaults of the others do as it did."""
 
 
 def settings(data: Data) -> Data:

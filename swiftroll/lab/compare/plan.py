@@ -25,12 +25,14 @@ from swiftroll.engine.settings import Spec
 from swiftroll.errors import UserError, did_you_mean, match, squash
 from swiftroll.store import files
 from swiftroll.store.archive import holds_results
-from swiftroll.store.migrations import SETTINGS_SINCE_2, keys_since_2
+from swiftroll.store.migrations import KEYS_SINCE_2, SETTINGS_SINCE_2
 
 BASELINE = "random"
 MAX_ARMS = 60
 STEPS = Spec(float, "", low=1, high=1e13)
 SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9}
+_RULES_SINCE_2 = {"dino": ("rules.senses",)}
+"""Format version 1 lacked these, and its folders must still be found and carried on."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Arm:
     @cached_property
     def key(self) -> str:
         """Names its results. A newer setting that is left as it comes has no part in it."""
-        newer = keys_since_2(self.config.general.game)
+        newer = {*KEYS_SINCE_2, *_RULES_SINCE_2.get(self.config.general.game, ())}
         if issubclass(self.config.game_type, WrapsTask):  # It had no rule but its id.
             newer |= {key for key in self.settings if key.startswith("rules.")}
             newer.discard(f"rules.{self.config.setup.traits.argument}")
