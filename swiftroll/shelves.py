@@ -42,7 +42,8 @@ class Shelf:
     @cache  # noqa: B019 (there are two shelves, and they live as long as the program)
     def built_in(self) -> list[str]:
         package = importlib.import_module(self._package)
-        return [module.name for module in pkgutil.iter_modules(package.__path__)]
+        names = (module.name for module in pkgutil.iter_modules(package.__path__))
+        return [name for name in names if not name.startswith("_")]
 
     @cache  # noqa: B019
     def _installed(self) -> dict[str, Any]:

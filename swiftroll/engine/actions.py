@@ -103,6 +103,10 @@ class ActionSpace:
         return cls(tuple(map(_checked, parts)), has_parts=True)
 
     @property
+    def has_axes(self) -> bool:
+        return any(isinstance(part, Axis) for part in self.parts)
+
+    @property
     def names(self) -> list[str]:
         """A champion stores them, so that it is refused once its game's actions have changed."""
         first = self.parts[0]

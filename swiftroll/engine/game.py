@@ -136,6 +136,8 @@ class TakesCommands(Protocol):
 class Traits(NamedTuple):
     """Class attributes that few games need, with the value for all the others."""
 
+    about: str = ""
+    """For a newcomer to the window: what the game is, and what the players look like."""
     trainer_defaults: Mapping[str, Mapping[str, Any]] = {}
     """More `defaults`, by trainer. A value may be a function of the rules."""
     window_defaults: Mapping[str, Any] = {}

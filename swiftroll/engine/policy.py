@@ -53,6 +53,8 @@ class Heatmap:
     """The input's value in the middle of each bin."""
     current: int
     actions: Sequence[str]
+    first_value: float
+    """What every cell held before it had learned anything."""
     twin: "Twin | None" = None
 
 
@@ -134,6 +136,12 @@ class Explains(Protocol):
         self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
     ) -> Diagram | Heatmap:
         """One player's reasoning about an observation. `along` picks a heat map's input."""
+
+
+@runtime_checkable
+class HasValues(Protocol):
+    def action_values(self, row: int, observations: Floats) -> Floats:
+        """What one player expects to earn: from (inputs, cases) to (actions, cases)."""
 
 
 @runtime_checkable

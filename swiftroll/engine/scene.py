@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVa
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from swiftroll.engine.actions import ActionSpace
-from swiftroll.engine.arrays import Bools, Ints
+from swiftroll.engine.actions import Actions, ActionSpace
+from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.game import Command, Game
 from swiftroll.engine.steering import Controls as Controls
 from swiftroll.engine.steering import Point as Point
@@ -35,6 +35,19 @@ PURPLE = (178, 140, 255)
 SERIES = (BLUE, ORANGE, (240, 228, 140), (204, 121, 167), (0, 170, 130), INK)
 
 
+def mix(start: Colour, end: Colour, amount: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * amount) for a, b in zip(start, end, strict=True))
+    return red, green, blue
+
+
+class Advice(NamedTuple):
+    """What a player would do in each of some cases, with no exploring and no memory."""
+
+    actions: Actions
+    values: Floats | None
+    """(actions, cases): what it expects to earn, if it has learned such values."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sprite:
     """Pixel art, as (height, width, 4) RGBA bytes. Tinting multiplies it by a colour."""
@@ -56,6 +69,19 @@ class View:
     human: int | None = None
     pointer: Point | None = None
     """The mouse, while a person is playing."""
+    players: Ints | None = None
+    """The number of the player in each row. None if nobody has been dropped."""
+    dropped: int = 0
+    advise: Callable[[Floats], Advice] | None = None
+    """Asks the player in focus about (inputs, cases) observations."""
+
+    @property
+    def numbers(self) -> Ints:
+        return np.arange(len(self.alive)) if self.players is None else self.players
+
+    @property
+    def population(self) -> int:
+        return len(self.alive) + self.dropped
 
     @classmethod
     def plain(cls, game: Game, course: int = 0, colour: Colour = BLUE) -> "View":
@@ -150,12 +176,14 @@ class Canvas(Protocol):
         sprites: Sequence[Sprite] = (),
         poses: Ints | None = None,
         alpha: float = CROWD_ALPHA,
+        as_dots: bool = False,
     ) -> None:
         """Draw the living, centred on (x, y) per row, as balls or as `sprites[poses[row]]`.
 
         Colour, translucency, the veterans' border, the focus ring and the person's label are
         taken care of, and a click on a player follows it. A row whose x is NaN is left out.
-        `alpha` is that of the crowd: all but the veterans, the focus and the person.
+        `alpha` is that of the crowd: all but the veterans, the focus and the person. `as_dots`
+        draws all but the focus as a dot inside its ball, so that a heap of them can be counted.
         """
 
     def target(self, row: int, x: float, y: float) -> None:
@@ -170,6 +198,8 @@ class Scene(ABC, Generic[G]):
     """How a person plays, in a few words."""
     opponent: ClassVar[bool] = False
     """A person plays against the learners, through `commands`, and not as one of them."""
+    takes_turns: ClassVar[bool] = False
+    """While a person plays, the game waits for each press of a key."""
     _parts: ActionSpace | None = None
 
     def __init__(self, game: G) -> None:

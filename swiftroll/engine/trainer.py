@@ -104,6 +104,12 @@ class ChecksSettings(Protocol):
 
 
 @runtime_checkable
+class HasIdleSettings(Protocol):
+    def idle_settings(self, settings: Any, task: Task) -> set[str]:
+        """A classmethod. Those that have no effect as things are, such as `network.hidden`."""
+
+
+@runtime_checkable
 class StartsFrom(Protocol):
     """Its classmethod `settings_to_start_from(policy)`, if it has one, gives options that suit."""
 

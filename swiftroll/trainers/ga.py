@@ -6,6 +6,10 @@ A genome is a row of numbers: three for a colour, then a network's weights. A po
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,6 +21,7 @@ from swiftroll.engine.heredity import COLOUR_GENES, Family, descend, gene_colour
 from swiftroll.engine.network import Networks
 from swiftroll.engine.policy import Policy
 from swiftroll.engine.settings import Settings, chance, setting
+from swiftroll.engine.teaching import Birth, Breeding
 from swiftroll.engine.trainer import Ancestry, Task, Trainer
 from swiftroll.errors import SettingError
 
@@ -26,13 +31,13 @@ GENE_LIMIT = 1e4
 
 def next_generation(
     genomes: Floats, fitness: Floats, size: int, options: GAOptions, rng: Generator
-) -> tuple[Floats, Breeding]:
+) -> tuple[Floats, Pedigree]:
     """The whole algorithm. Returns `size` genomes, and a record of how they were bred."""
     kept = survivors(fitness, options)
     parents = select(fitness, kept, size - len(kept), options, rng)
     children, from_second = crossover(genomes[parents[:, 0]], genomes[parents[:, 1]], options, rng)
     children, mutated = mutate(children, options, rng)
-    return np.concatenate([genomes[kept], children]), Breeding(kept, parents, from_second, mutated)
+    return np.concatenate([genomes[kept], children]), Pedigree(kept, parents, from_second, mutated)
 
 
 def survivors(fitness: Floats, options: GAOptions) -> Ints:
@@ -46,9 +51,8 @@ def survivors(fitness: Floats, options: GAOptions) -> Ints:
 def select(fitness: Floats, kept: Ints, children: int, options: GAOptions, rng: Generator) -> Ints:
     """Two parents for each child, as (children, 2) player numbers."""
     if options.selection == "tournament":
-        # A thousand at a time, or a huge population's entrants would fill the memory.
-        counts = [min(left, 1000) for left in range(2 * children, 0, -1000)]
-        winners = [tournaments(fitness, count, options.tournament_size, rng) for count in counts]
+        rounds = tournaments(len(fitness), 2 * children, options.tournament_size, rng)
+        winners = [fittest(entrants, fitness) for entrants in rounds]
         return np.concatenate(winners).reshape(children, 2)
     # Those who were kept take turns as the first parent. The second is any other one of them.
     first = np.arange(children) % len(kept)
@@ -56,10 +60,16 @@ def select(fitness: Floats, kept: Ints, children: int, options: GAOptions, rng: 
     return np.column_stack([kept[first], kept[second]])
 
 
-def tournaments(fitness: Floats, count: int, size: int, rng: Generator) -> Ints:
-    """The winners of `count` tournaments: each is the fittest of `size` players drawn at random."""
-    entrants = rng.integers(len(fitness), size=(count, size), dtype=np.int32)
-    winners: Ints = entrants[np.arange(count), fitness[entrants].argmax(axis=1)]
+def tournaments(players: int, count: int, size: int, rng: Generator) -> Iterator[Ints]:
+    """Who meets in each of `count` tournaments: a row of `size` players, drawn at random."""
+    # A thousand at a time, or a huge population's entrants would fill the memory.
+    for left in range(count, 0, -1000):
+        yield rng.integers(players, size=(min(left, 1000), size), dtype=np.int32)
+
+
+def fittest(entrants: Ints, fitness: Floats) -> Ints:
+    """The winner of each row."""
+    winners: Ints = entrants[np.arange(len(entrants)), fitness[entrants].argmax(axis=1)]
     return winners
 
 
@@ -101,7 +111,7 @@ def happens(probability: float, shape: tuple[int, ...], rng: Generator) -> Bools
     return rng.random(shape, np.float32) < probability
 
 
-class Breeding(NamedTuple):
+class Pedigree(NamedTuple):
     """How a generation was made, for the window. Those who were kept stand before the children."""
 
     kept: Ints
@@ -165,7 +175,9 @@ class GeneticAlgorithm(Trainer):
         self.fitness: Floats = np.empty(0)
         self.lines: Ints = np.empty(0, int)
         """Each player's line of descent, for the Families panel."""
-        self.breeding: Breeding | None = None
+        self.breeding: Pedigree | None = None
+        self.before: tuple[Floats, Floats, GAOptions, Generator] | None = None
+        """All that the generation in play was bred from."""
 
     @classmethod
     def check(cls, settings: GAOptions, task: Task) -> None:
@@ -181,6 +193,14 @@ class GeneticAlgorithm(Trainer):
         if not settings.mutations:
             raise SettingError("ga.mutations", "ga.mutations needs add, replace or multiply.")
 
+    @classmethod
+    def idle_settings(cls, settings: GAOptions, task: Task) -> set[str]:
+        idle = {
+            "crossover_chance": settings.crossover == "none",
+            "tournament_size": settings.selection != "tournament",
+        }
+        return {name for name, is_idle in idle.items() if is_idle}
+
     def start_from(self, policy: Policy) -> None:
         """As if the generation before had been copies of it, in many colours."""
         size = self.task.population
@@ -191,6 +211,7 @@ class GeneticAlgorithm(Trainer):
     def propose(self) -> Networks:
         size = self.task.population
         if len(self.fitness):
+            self.before = self.genomes, self.fitness, self.settings, copy.deepcopy(self.rng)
             self.genomes, bred = next_generation(
                 self.genomes, self.fitness, size, self.settings, self.rng
             )
@@ -229,3 +250,47 @@ class GeneticAlgorithm(Trainer):
         child = player - len(bred.kept)
         parents = bred.parents[child, : 2 if bred.from_second[child].any() else 1]
         return Ancestry(parents.tolist(), bred.from_second[child], bred.mutated[child])
+
+    def last_breeding(self) -> Breeding | None:
+        if not (self.breeding and self.before):
+            return None
+        (genomes, fitness, options, _), kept = self.before, self.breeding.kept
+        worst = f", and so do the worst {options.keep_worst}, for variety" * bool(
+            options.keep_worst
+        )
+        selection = {
+            "kept": "The parents are two of those who were kept.",
+            "tournament": f"A parent is the fittest of {options.tournament_size} drawn at random.",
+        }
+        return Breeding(
+            fitness,
+            gene_colours(genomes[:, :COLOUR_GENES]),
+            kept.tolist(),
+            f"The best {options.keep_best} pass on unchanged as the elite{worst}.",
+            selection[options.selection],
+            range(len(kept), len(self.genomes)),
+            partial(birth_of, self.before, self.breeding, self.genomes),
+        )
+
+
+def birth_of(
+    before: tuple[Floats, Floats, GAOptions, Generator], bred: Pedigree, born: Floats, player: int
+) -> Birth:
+    (genomes, fitness, options, rng), child = before, player - len(bred.kept)
+    candidates = [bred.kept.tolist()] * 2
+    if options.selection == "tournament":
+        # The same random numbers bring the same entrants together again.
+        size, again = options.tournament_size, copy.deepcopy(rng)
+        held = chain.from_iterable(tournaments(len(fitness), bred.parents.size, size, again))
+        candidates = [entrants.tolist() for entrants in islice(held, 2 * child, 2 * child + 2)]
+    from_second = bred.from_second[child]
+    parents = bred.parents[child, : 2 if from_second.any() else 1].tolist()
+    crossed = np.where(from_second, genomes[parents[-1]], genomes[parents[0]])
+    own = list(genomes[parents])
+    return Birth(
+        parents, candidates[: len(own)], own, from_second, crossed, born[player], gene_name
+    )
+
+
+def gene_name(gene: int) -> str:
+    return f"colour {gene + 1}" if gene < COLOUR_GENES else f"weight {gene - COLOUR_GENES + 1}"

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from swiftroll.engine.actions import Actions
+from swiftroll.engine.actions import Actions, ActionSpace
 from swiftroll.engine.arrays import Data, Floats, Ints
 from swiftroll.engine.compiler.jit import compiled, part
 from swiftroll.engine.compiler.kernel import addresses_of, next_random
@@ -19,8 +19,10 @@ from swiftroll.engine.policies.table import Tables, best_action
 from swiftroll.engine.policies.table_size import check_size, grid_for, menu_for
 from swiftroll.engine.policy import Policy, Turn, frozen
 from swiftroll.engine.settings import Settings, chance, setting
+from swiftroll.engine.teaching import Choice, Diary
 from swiftroll.engine.trainer import Task, Trainer
 from swiftroll.errors import blaming
+from swiftroll.trainers._updates import Frame
 
 
 @part
@@ -163,27 +165,45 @@ class QOptions(Settings):
 class Explorers(Tables):
     """ε-greedy players, who read the trainer's tables while it writes them."""
 
-    def __init__(self, trainer: "QLearning", owners: Ints) -> None:
-        super().__init__(trainer.grid, trainer.menu, trainer.q, owners)
-        self.trainer = trainer
+    def __init__(self, trainer: "QLearning", players: Ints) -> None:
+        super().__init__(trainer.grid, trainer.menu, trainer.q, players % trainer.q.shape[1])
+        self.trainer, self.players = trainer, players
+        self.first_value = trainer.settings.initial_value
 
     def act(self, observations: Floats, turn: Turn) -> Actions:
         space, (inputs, *shape) = self.menu.space, observations.shape
         seen, plays = observations.reshape(inputs, -1), observations[0].size
-        actions = np.empty((len(space.parts), plays))
-        _choose_now(self.trainer.learner(plays), self.owners, seen, actions, plays)
+        actions, learner = np.empty((len(space.parts), plays)), self.trainer.learner(plays)
+        _choose_now(learner, self.owners, seen, actions, plays)
+        if diary := self.trainer.diary:
+            self._note(diary, learner, seen, actions, turn)
         return space.from_columns(actions.reshape(-1, *shape))
+
+    def _note(
+        self, diary: Diary, learner: Learner, seen: Floats, actions: Floats, turn: Turn
+    ) -> None:
+        for row in np.flatnonzero(self.players == diary.player).tolist():
+            if diary.course < len(turn.seeds) and (
+                turn.deciding is None or turn.deciding[row, diary.course]
+            ):
+                play = row * len(turn.seeds) + diary.course
+                epsilon = epsilon_of(learner, self.owners[row])
+                action = state_of(self.menu.axes, actions[:, play])
+                explored = bool(learner.dice[play] < epsilon)
+                diary.choice = Choice(seen[:, play].copy(), action, epsilon, explored)
 
     def learner(self, learn: object, plays: int) -> Learner | None:
         trainer = self.trainer
-        as_written = learn == MethodType(QLearning.experience, trainer) and not trainer.log
-        return trainer.learner(plays) if as_written else None
+        as_written = learn == MethodType(QLearning.experience, trainer)
+        return trainer.learner(plays) if as_written and not (trainer.log or trainer.diary) else None
 
     def select(self, rows: Ints) -> Self:
-        return type(self)(self.trainer, self.owners[rows])
+        return type(self)(self.trainer, self.players[rows])
 
     def frozen(self) -> Tables:
-        return Tables(self.grid, self.menu, self.q.copy(), self.owners)
+        greedy = Tables(self.grid, self.menu, self.q.copy(), self.owners)
+        greedy.first_value = self.first_value
+        return greedy
 
 
 class QLearning(Trainer):
@@ -203,6 +223,7 @@ class QLearning(Trainer):
         self.first_epsilon = settings.exploration
         self._generator = addresses_of(rng)
         self._tally = np.zeros(0)
+        self.diary: Diary | None = None
 
     @classmethod
     def settings_to_start_from(cls, policy: Policy) -> Data:
@@ -231,7 +252,7 @@ class QLearning(Trainer):
         self._tally = np.zeros((2, *self.q.shape))
         if settings.exploration != self.first_epsilon:
             self.first_epsilon, self.updates[:] = settings.exploration, 0
-        return Explorers(self, np.arange(players) % tables)
+        return Explorers(self, np.arange(players))
 
     def learner(self, plays: int) -> Learner:
         """With room for this many plays at once."""
@@ -254,16 +275,20 @@ class QLearning(Trainer):
         )
 
     def experience(self, batch: Transitions) -> None:
-        learner, before = self.learner(len(batch.players)), self.q.copy() if self.log else self.q
+        learner, is_watched = self.learner(len(batch.players)), self.log or self.diary
+        old_q = self.q.copy() if is_watched else self.q
         columns = self.menu.space.to_columns(batch.actions)
         _learn_now(learner, batch._replace(actions=columns), len(batch.players))
+        if is_watched:
+            cells = learner.actions, batch.players % self.q.shape[1], learner.states
+            self._tell(Frame(self.task.inputs, self.grid, self.menu, batch, cells, old_q, self.q))
+
+    def _tell(self, frame: Frame) -> None:
+        if self.diary:
+            frame.note(self.diary, self.settings.learning_rate, self.settings.discount, target_of)
         if self.log:
-            actions, states = learner.actions, learner.states
-            cells = actions, batch.players % self.q.shape[1], states
-            for index, change in enumerate(zip(before[cells], self.q[cells], strict=True)):
-                self.log(
-                    describe(self.task, batch, index, self.menu.names[actions[index]], *change)
-                )
+            for line in frame.in_words():
+                self.log(line)
 
     def learn(self, fitness: Floats) -> None:
         """The final scores add nothing: every reward has been learned from as it came."""
@@ -282,22 +307,14 @@ class QLearning(Trainer):
         self.updates = state["updates"].reshape(tables)
 
     @classmethod
+    def idle_settings(cls, settings: QOptions, task: Task) -> set[str]:
+        decay = set() if settings.exploration else {"exploration_half_life", "exploration_floor"}
+        return decay | (set() if ActionSpace.of(task.actions).has_axes else {"steps"})
+
+    @classmethod
     def check(cls, settings: QOptions, task: Task) -> None:
         tables = 1 if settings.shared else task.population
         with blaming("qlearning.steps"):
             menu = menu_for(task, settings.steps)
         with blaming("qlearning.bins"):
             check_size(task, settings.bins, menu, tables)
-
-
-def describe(
-    task: Task, batch: Transitions, index: int, action: str, old: float, new: float
-) -> str:
-    """One update in words, for `--verbose`."""
-    seen = zip(task.inputs, batch.before[:, index], strict=True)
-    state = ", ".join(f"{sense.name} {value:.2g}" for sense, value in seen)
-    return (
-        f"player {batch.players[index] + 1}: {state}; {action}; "
-        f"reward {batch.rewards[index]:+g}{', died' if batch.died[index] else ''}; "
-        f"Q {old:+.3f} -> {new:+.3f}"
-    )

@@ -1,5 +1,6 @@
 """Tables of action values: each input is sorted into bins, and each mix of bins is a state."""
 
+import copy
 import math
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
@@ -75,6 +76,8 @@ class Tables(Policy):
     """Greedy players. `q` is (actions, tables, states), and player p reads table `owners[p]`."""
 
     kind = "table"
+    first_value = 0.0
+    """What its cells began with. Only the window asks."""
 
     def __init__(self, grid: Grid, menu: Menu, q: Floats, owners: Ints) -> None:
         self.grid = grid
@@ -96,7 +99,12 @@ class Tables(Policy):
     def select(self, rows: Ints) -> Self:
         kept, owners = np.unique(self.owners[rows], return_inverse=True)
         q = self.q if len(kept) == self.q.shape[1] else self.q.take(kept, axis=1)
-        return type(self)(self.grid, self.menu, q, owners)
+        chosen = copy.copy(self)
+        chosen.q, chosen.owners = q, owners
+        return chosen
+
+    def action_values(self, row: int, observations: Floats) -> Floats:
+        return self.q[:, self.owners[row], [self.grid.state(one) for one in observations.T]]
 
     def explain(
         self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
@@ -107,7 +115,8 @@ class Tables(Policy):
         current = state // stride % grid.bins[along]
         states = state + stride * (np.arange(grid.bins[along]) - current)
         table = self.q[:, self.owners[row]]
-        shown = Heatmap(table[:, states], along, grid.marks(along), current, self.menu.names)
+        marks, names = grid.marks(along), self.menu.names
+        shown = Heatmap(table[:, states], along, marks, current, names, self.first_value)
         if grid.states != 2 * grid.bins[along]:
             return shown
         other = next(i for i, count in enumerate(grid.bins) if count == 2 and i != along)
@@ -123,6 +132,7 @@ class Tables(Policy):
             "high": grid.high,
             "one_hot": [[run.start, run.stop] for run in grid.one_hot],
             "steps": self.menu.steps,
+            "first_value": self.first_value,
             "values": self.q[:, self.owners[0]],
         }
 
@@ -148,4 +158,6 @@ class Tables(Policy):
         if not all(usable_range(low, high) for low, high in zip(*ends, strict=True)):
             raise ValueError("each input's low must lie below its high")
         q = read_array("values", data["values"], (menu.size, math.prod(bins)))
-        return cls(Grid(bins, ends[0], ends[1], one_hot), menu, q[:, None], np.zeros(1, np.intp))
+        table = cls(Grid(bins, ends[0], ends[1], one_hot), menu, q[:, None], np.zeros(1, np.intp))
+        table.first_value = float(read_array("first_value", data.get("first_value", 0), ()))
+        return table

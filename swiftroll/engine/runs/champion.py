@@ -18,6 +18,11 @@ MAX_EVAL_COURSES = 100_000
 EVAL_BATCH = 1000
 
 
+def check_course_count(courses: int) -> None:
+    if not 1 <= courses <= MAX_EVAL_COURSES:
+        raise UserError(f"The number of courses must be from 1 to {MAX_EVAL_COURSES:,}.")
+
+
 def in_teams(setup: GameSetup, policy: Policy) -> Policy:
     """Each player copied into every place of a world of its own."""
     return policy.select(np.repeat(np.arange(len(policy)), setup.team_size))
@@ -50,8 +55,7 @@ class Champion:
 
         With a way to `prepare` workers, a slow task is shared among the cores.
         """
-        if not 1 <= courses <= MAX_EVAL_COURSES:
-            raise UserError(f"The number of courses must be from 1 to {MAX_EVAL_COURSES:,}.")
+        check_course_count(courses)
         seeds = public_courses(seed, courses)
         if self.setup.most_plays:
             return play_task(self.setup, self.policy, seeds, prepare).ravel()

@@ -13,7 +13,7 @@ from swiftroll.engine.playing.setup import GameSetup, GameType
 from swiftroll.engine.policies.neurons import output_count
 from swiftroll.engine.runs.schedule import LAST_GENERATION, Changes, read_changes, read_schedule
 from swiftroll.engine.settings import Settings, Spec, setting
-from swiftroll.engine.trainer import ChecksSettings, Task, Trainer
+from swiftroll.engine.trainer import ChecksSettings, HasIdleSettings, Task, Trainer
 from swiftroll.errors import SettingError
 
 MAX_PLAYS = 2_000_000
@@ -202,6 +202,15 @@ class Config:
         if section == "network":
             return self.trainer_type.uses_network
         return section in ("", "rules", self.general.trainer)
+
+    @cached_property
+    def effective(self) -> list[str]:
+        """The keys in use, but for those that the trainer makes nothing of as things are."""
+        trainer, name, idle = self.trainer_type, self.general.trainer, set[str]()
+        if isinstance(trainer, HasIdleSettings):
+            own = trainer.idle_settings(self.trainer_settings, self.task)
+            idle = {key if "." in key else f"{name}.{key}" for key in own}
+        return [key for key in self.specs if self.in_use(key) and key not in idle]
 
     @cached_property
     def plan(self) -> dict[int, Changes]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
-from swiftroll.engine.figures import figure
+from swiftroll.engine.figures import as_text_cell, figure
 from swiftroll.engine.playing.setup import GameSetup
 
 from .folder import Folder
@@ -154,7 +154,7 @@ def results_csv(summaries: Sequence[Summary]) -> bytes:
     header = ["game", "arm", "trainer", "seed", "score", "generations", "steps", "budget", *parts]
     rows = [
         [
-            *map(_as_text, (summary.group.game, one.arm.label, one.arm.config.general.trainer)),
+            *map(as_text_cell, (summary.group.game, one.arm.label, one.arm.config.general.trainer)),
             *(seed, run.score, run.generations, run.steps, summary.group.steps, *run.curve[:-1]),
             run.folder,
         ]
@@ -176,11 +176,6 @@ def _interval(sample: Sequence[float], ceilings: set[float | None]) -> tuple[flo
     if len(known) < len(ceilings):
         return low, high
     return max(low, 0) if min(sample) >= 0 else low, min(high, max(*known, *sample))
-
-
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _quoted(label: str) -> str:

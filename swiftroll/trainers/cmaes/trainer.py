@@ -12,10 +12,12 @@ from swiftroll.engine.network import Networks
 from swiftroll.engine.playing.blas import one_thread
 from swiftroll.engine.policy import Policy
 from swiftroll.engine.settings import Settings, setting
+from swiftroll.engine.teaching import Cloud
 from swiftroll.engine.trainer import Task, Trainer
 from swiftroll.errors import SettingError
 
 from .gaussian import Gaussian
+from .teaching import Trail
 
 MIN_POPULATION = 4
 """With fewer, one player alone would be selected."""
@@ -75,6 +77,7 @@ class Cmaes(Trainer):
         """What the generation in play was made from: (players, weights)."""
         self.means: list[float] = []
         """Each generation's mean fitness, since the search last began."""
+        self.trail = Trail()
 
     @classmethod
     def check(cls, settings: CmaesOptions, task: Task) -> None:
@@ -92,6 +95,10 @@ class Cmaes(Trainer):
                 f"weights, and {MAX_FULL:,} for population × weights². Use diagonal, or lower "
                 "network.hidden or population.",
             )
+
+    @classmethod
+    def idle_settings(cls, settings: CmaesOptions, task: Task) -> set[str]:
+        return {"network.init"}
 
     def _start(self, mean: Floats) -> Gaussian:
         """A round Gaussian about these weights, with the first generation's step size."""
@@ -116,9 +123,14 @@ class Cmaes(Trainer):
         with one_thread():
             for player, noise in enumerate(self.noise):
                 weights[player] = self.gaussian.sample(noise)
+        self.trail.drawn(self.gaussian, weights)
         return Networks(self.task.architecture, weights)
 
+    def last_breeding(self) -> Cloud | None:
+        return self.trail.cloud()
+
     def learn(self, fitness: Floats) -> None:
+        self.trail.judged(fitness)
         with one_thread():
             gaussian = self.gaussian.updated(self.noise, fitness)
         spread, self.noise = gaussian.spread, np.empty(0)

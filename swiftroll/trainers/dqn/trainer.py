@@ -175,6 +175,10 @@ class Dqn(Trainer):
 
     # What the window and --verbose show
 
+    @classmethod
+    def idle_settings(cls, settings: DqnOptions, task: Task) -> set[str]:
+        return set() if ActionSpace.of(task.actions).has_axes else {"steps"}
+
     def _note(self, loss: float) -> None:
         if not np.isfinite(loss):
             raise SettingError(
@@ -217,12 +221,14 @@ class Explorers(Policy):
     def frozen(self) -> Networks:
         return self.trainer.greedy(self.count)
 
+    def action_values(self, row: int, observations: Floats) -> Floats:
+        return self.trainer.online.q(observations) / self.trainer.settings.reward_scale
+
     def explain(
         self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
     ) -> Diagram:
-        trainer = self.trainer
-        q = trainer.online.q(observation[:, None])[:, 0] / trainer.settings.reward_scale
-        return replace(trainer.greedy(1).explain(0, observation, along), action_values=q)
+        q = self.action_values(row, observation[:, None])[:, 0]
+        return replace(self.trainer.greedy(1).explain(0, observation, along), action_values=q)
 
 
 def architecture_of(settings: DqnOptions, task: Task) -> Architecture:

@@ -109,6 +109,16 @@ def differences(genome: Genome, before: Genome) -> Bools:
     return np.array([before.get(link) != weight for link, weight in genome.items()])
 
 
+def depths(genome: Genome, shape: GraphShape) -> dict[int, int]:
+    """Each node's longest way from an input. The outputs stand together, beyond all the rest."""
+    outputs = range(shape.inputs, shape.inputs + shape.outputs)
+    depth = dict.fromkeys(range(shape.inputs), 0)
+    for node in _upstream(genome, shape, outputs):
+        if node not in outputs:
+            depth[node] = 1 + max(depth.get(source, 0) for source, end in genome if end == node)
+    return depth | dict.fromkeys(outputs, max(depth.values()) + 1)
+
+
 def to_graph(genome: Genome, shape: GraphShape) -> Graph:
     """The network that a genome describes: its phenotype."""
     outputs = range(shape.inputs, shape.inputs + shape.outputs)

@@ -2,7 +2,6 @@
 
 import math
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from swiftroll.engine.heredity import Family, distinct_colours, largest_families
 from swiftroll.engine.policies.graph import Graphs, GraphShape
 from swiftroll.engine.policies.unlayering import graph_of
 from swiftroll.engine.policy import Policy
+from swiftroll.engine.teaching import Birth, Breeding
 from swiftroll.engine.trainer import Ancestry, Task, Trainer
 from swiftroll.errors import SettingError
 
@@ -20,17 +20,10 @@ from . import genome as genes
 from .genome import Genome, Link
 from .options import NeatOptions
 from .species import Speciation, Species, offspring_counts, review
+from .teaching import Mating, birth_of
 
 MAX_LINKS = 5_000_000
 """In a whole population, of which each takes about a hundred bytes."""
-
-
-class Birth(NamedTuple):
-    """How a child was made, for the window."""
-
-    parents: list[int]
-    first_parent: Genome
-    crossed: Genome
 
 
 class Neat(Trainer):
@@ -50,7 +43,9 @@ class Neat(Trainer):
         self.speciation = Speciation()
         self.nodes = self.shape.inputs + self.shape.outputs
         """Nodes that there have ever been."""
-        self.births: dict[int, Birth] = {}
+        self.births: dict[int, Mating] = {}
+        self.before: tuple[list[Genome], Floats, list[Species]] | None = None
+        """The generation that the one in play was bred from."""
         self.elite: list[int] = []
         """The elite: where each species' best genome stands, unchanged."""
         self._splits: dict[Link, int] = {}
@@ -71,6 +66,10 @@ class Neat(Trainer):
                 f"The limit is {MAX_LINKS:,}.",
             )
 
+    @classmethod
+    def idle_settings(cls, settings: NeatOptions, task: Task) -> set[str]:
+        return {"network.hidden"} | (set() if task.network.recurrent else {"add_loop"})
+
     def start_from(self, policy: Policy) -> None:
         """As if the generation before had been one species of copies of it."""
         graph = graph_of(policy)
@@ -84,6 +83,7 @@ class Neat(Trainer):
     def propose(self) -> Graphs:
         if self.species:
             representatives = {one.number: self.genomes[one.members[0]] for one in self.species}
+            self.before = self.genomes, self.fitness, self.species
             self.genomes, born_in = self.breed()
             representatives = {number: representatives[number] for number in dict.fromkeys(born_in)}
         else:
@@ -123,21 +123,22 @@ class Neat(Trainer):
                 continue
             self.elite.append(len(genomes))
             genomes.append(self.genomes[species.members[0]])
-            breeders = max(1, math.ceil(settings.parents * len(species.members)))
+            breeders = species.members[: max(1, math.ceil(settings.parents * len(species.members)))]
             # Members stand best first, so sorting a pair puts the fitter parent first.
-            for pair in np.sort(self.rng.integers(breeders, size=(places - 1, 2))).tolist():
-                birth = self.mate(*(species.members[rank] for rank in pair))
+            for pair in np.sort(self.rng.integers(len(breeders), size=(places - 1, 2))).tolist():
+                birth = self.mate(breeders, *(breeders[rank] for rank in pair))
                 self.births[len(genomes)] = birth
                 genomes.append(self.mutate(birth.crossed))
             born_in += [species.number] * places
         return genomes, born_in
 
-    def mate(self, fitter: int, other: int) -> Birth:
+    def mate(self, breeders: list[int], fitter: int, other: int) -> Mating:
         """A crossover of these two players, or a clone of the fitter."""
         first = self.genomes[fitter]
         if fitter == other or self.rng.random() >= self.settings.crossover_chance:
-            return Birth([fitter], first, first)
-        return Birth([fitter, other], first, genes.crossover(first, self.genomes[other], self.rng))
+            return Mating([fitter], breeders, first, first)
+        crossed = genes.crossover(first, self.genomes[other], self.rng)
+        return Mating([fitter, other], breeders, first, crossed)
 
     def mutate(self, child: Genome) -> Genome:
         """The child after each kind of mutation has had its chance."""
@@ -211,3 +212,26 @@ class Neat(Trainer):
         inherited = np.array([link in birth.crossed for link in child])
         from_second = inherited & genes.differences(as_crossed, birth.first_parent)
         return Ancestry(birth.parents, from_second, genes.differences(child, birth.crossed))
+
+    def last_breeding(self) -> Breeding | None:
+        if self.before is None or not self.births:
+            return None
+        (parents, fitness, species), births, born = self.before, self.births, self.genomes
+        numbers = np.empty(len(parents), int)
+        for one in species:
+            numbers[one.members] = one.number
+        bests = [one.members[0] for one in species]
+
+        def birth(player: int) -> Birth:
+            genomes = [parents[parent] for parent in births[player].parents]
+            return birth_of(births[player], genomes, born[player], self.shape)
+
+        return Breeding(
+            fitness,
+            distinct_colours(numbers),
+            [best for best in bests if any(parents[best] is born[at] for at in self.elite)],
+            "Each colour is a species. The best of each that lives on passes on unchanged.",
+            "The parents are drawn from the best of one species.",
+            list(births),
+            birth,
+        )
