@@ -1,6 +1,20 @@
-# Squads that never explore repeat the first thing that they tried, and never hit.
-# Look for: a table that stays mostly untouched, and a hit rate of zero.
-# Then raise "Exploration" in Tune to 100 %, and the next round learns.
+lesson:
+  title: No exploration
+  order: 110
+  question: Can you learn without ever trying what looks worse?
+  steps:
+    - >-
+      These squads never explore. They repeat the first thing that they tried, and never hit. In
+      the Brain, most of the table stays grey: untouched.
+    - >-
+      The control explores at first, and hits. Raise "Exploration" to 100 %, and the next round
+      learns.
+  slider: qlearning.exploration
+  control: {qlearning.exploration: 1}
+  control_name: exploring
+  curve: median
+  generations: 4
+
 game: towerdefense
 
 rules:

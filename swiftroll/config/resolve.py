@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from swiftroll import registry
+from swiftroll.config.lesson import is_lesson
 from swiftroll.config.reader import Entry, is_section
 from swiftroll.engine.game import traits_of
 from swiftroll.engine.mappings import FrozenMapping
@@ -31,6 +32,7 @@ def entries_of(values: Mapping[str, object], where: str) -> list[Entry]:
 
 def resolve(entries: Sequence[Entry], *, window: bool = False) -> Config:
     """Later entries win. A key that is left out takes the game's default."""
+    entries = [entry for entry in entries if not is_lesson(entry)] or entries
     named = {squash(entry.key): entry for entry in entries}
     if "game" not in named or not named["game"].value:
         where = entries[0].where.partition(", line")[0] if entries else "The config"

@@ -1,11 +1,13 @@
 """What a command's WHAT means: a game, a preset, a YAML file or a game's own `.py` file."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from swiftroll import registry
 from swiftroll.config.home import expand_home
+from swiftroll.config.lesson import Lesson, is_lesson, read_lesson
 from swiftroll.config.reader import Entry, read_bytes, read_file
 from swiftroll.config.resolve import resolve
 from swiftroll.engine.runs.config import Config
@@ -38,7 +40,14 @@ class Source:
         return [*self.implied, *written, *self.overrides]
 
     def load(self, *, window: bool = False) -> Config:
-        return resolve(self.entries(), window=window)
+        entries = self.entries()
+        for entry in filter(is_lesson, self.overrides):
+            raise UserError(f"{entry.where}: a lesson can only be changed in its file.")
+        read_lesson(entries)  # A mistake in it is one in the file.
+        return resolve(entries, window=window)
+
+    def lesson(self) -> Lesson | None:
+        return read_lesson(self.entries())
 
     def with_overrides(self, entries: Sequence[Entry]) -> "Source":
         return replace(self, overrides=(*self.overrides, *entries))
@@ -60,6 +69,18 @@ def presets() -> dict[str, Path]:
     folders = (CONFIGS, LOCAL_CONFIGS)
     # macOS leaves a `._NAME` beside each file on a shared drive.
     return {path.stem: path for folder in folders for path in sorted(folder.glob("[!.]*.yaml"))}
+
+
+def lessons() -> dict[str, Lesson]:
+    """The presets that are lessons, in teaching order. A broken one says why when it is opened."""
+    found = {}
+    for name, path in presets().items():
+        with suppress(UserError):
+            if b"lesson" in read_bytes(path).lower().replace(b"\0", b"") and (
+                lesson := Source(name, path).lesson()
+            ):
+                found[name] = lesson
+    return dict(sorted(found.items(), key=lambda pair: pair[1].order))
 
 
 def summary(path: Path) -> str:
