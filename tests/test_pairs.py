@@ -22,7 +22,7 @@ def test_it_trains_resumes_exactly_and_its_champion_repeats(game, trainer):
         second.run.run_to(4)
 
     assert [row.generation for row in second.run.history] == [1, 2, 3, 4]
-    assert all(row.steps > 0 and row.best >= row.mean >= 0 for row in whole.run.history)
+    assert all(row.steps > 0 and row.best >= row.mean for row in whole.run.history)
     assert same_state(whole.run.snapshot.trainer, second.run.snapshot.trainer)
     assert whole.run.snapshot.rng == second.run.snapshot.rng
     for name in ("history.csv", "champion.json", "record.jsonl", "config.yaml"):

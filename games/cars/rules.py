@@ -77,6 +77,10 @@ class CarsRules(Settings):
 class Cars(PlainGame):
     title = "Cars"
     unit = "laps"
+    about = (
+        "Drive as many laps as you can, seeing only by seven rays. Each car is one player, and "
+        "the Brain shows the one with the ring."
+    )
     menu_order = 4
     Rules = CarsRules
     rules: CarsRules

@@ -83,6 +83,19 @@ def eyes() -> list[Sprite]:
 
 
 @cache
+def small_dinos() -> list[Sprite]:
+    """Each pose at a sixth of its size, in white."""
+    small = []
+    for pose in dinos():
+        height, width = (side // 6 for side in pose.pixels.shape[:2])
+        cover = pose.pixels[: 6 * height, : 6 * width, 3].reshape(height, 6, width, 6)
+        pixels = np.full((height, width, 4), 255, np.uint8)
+        pixels[:, :, 3] = (cover.mean(axis=(1, 3)) * 1.3).clip(0, 255)
+        small.append(Sprite(pixels))
+    return small
+
+
+@cache
 def figure(name: str) -> Sprite:
     return Sprite(_outlined(_paint(_sheet()[name])))
 

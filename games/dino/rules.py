@@ -118,6 +118,10 @@ class Obstacle:
 class Dino(PlainGame):
     title = "Dino"
     unit = "frames"
+    about = (
+        "Jump the cacti and duck the birds, for as many frames as you can. The small dinos in "
+        "the sky are all the players, and the Brain shows the one with the ring."
+    )
     menu_order = 2
     Rules = DinoRules
     rules: DinoRules

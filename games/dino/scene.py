@@ -8,14 +8,26 @@ from swiftroll.engine.scene import INK, ORANGE, YELLOW, Canvas, Colour, Controls
 
 from . import art
 from .landscape import HEIGHT, draw_landscape, time_of_day
-from .rules import DINO_HEIGHT, DINO_WIDTH, DINO_X, DUCK, JUMP, SPECIES, WIDTH, Dino, Obstacle
+from .rules import (
+    DINO_HEIGHT,
+    DINO_WIDTH,
+    DINO_X,
+    DUCK,
+    GROUND_Y,
+    JUMP,
+    SPECIES,
+    WIDTH,
+    Dino,
+    Obstacle,
+)
 
 SKY = 32
 """What the stage adds above the game's own 600 × 150."""
 STRIDE, WINGBEAT = 5, 10
 """Frames for which a picture is held."""
 FAST_FORWARD = 60
-MAX_DOTS = 300
+HERD_LEFT, HERD_PITCH, HERD_ACROSS, HERD_DOWN = 104, 9, 42, 6
+FEW = 20
 MILESTONE = 100
 PICTURED = [(species.name, species.width, species.height, species.boxes) for species in SPECIES]
 """The obstacles that have sprites."""
@@ -46,8 +58,10 @@ class DinoScene(Scene[PlainBatch]):
         if ahead and view.human is None:
             _mark(canvas, ahead[0])
         _draw_dinos(canvas, game, view, world.frame)
-        canvas.text(f"{world.points:05}", WIDTH - 10, 15, 16, INK, align="right", bold=True)
-        canvas.text(f"speed {world.speed:.1f}", WIDTH - 10, 30, 8, INK, align="right")
+        canvas.text(f"{world.frame:,} frames", WIDTH - 8, 13, 13, INK, align="right", bold=True)
+        chrome = f"Chrome's score {world.points:,}"
+        canvas.text(chrome, WIDTH - 8, 29, 8, INK, align="right", optional=True)
+        canvas.text(f"speed {world.speed:.1f}", WIDTH - 8, 41, 8, INK, align="right", optional=True)
 
     def action(self, controls: Controls) -> int:
         # A tap can begin and end between two frames.
@@ -110,8 +124,8 @@ def _draw_dinos(canvas: Canvas, game: PlainBatch, view: View, frame: int) -> Non
     upright = np.where(jumping, art.JUMPING, art.RUNNING + stride)
     poses = np.where(ducking, art.DUCKING + stride, upright)
     x, y = DINO_X + DINO_WIDTH / 2, SKY + tops + DINO_HEIGHT // 2
-    if game.players > 1:
-        _draw_dots(canvas, view, y + 12 * ducking)
+    if view.population > FEW:
+        _draw_herd(canvas, view, poses, GROUND_Y - tops)
     canvas.players(x, y, DINO_WIDTH / 2, sprites=art.dinos(), poses=poses)
 
     front = view.focus if view.human is None else view.human
@@ -126,14 +140,18 @@ def _draw_dinos(canvas: Canvas, game: PlainBatch, view: View, frame: int) -> Non
         canvas.sprite(art.eyes()[poses[front]], left, top)
 
 
-def _draw_dots(canvas: Canvas, view: View, y: Ints) -> None:
-    """All dinos share one x and hide each other, so each also trails a dot at its own height."""
-    rows = np.flatnonzero(view.alive)[:MAX_DOTS]
-    # Places follow a low-discrepancy sequence, which spreads any number of dots evenly.
-    across = 3 + 34 * (rows * 0.7549 % 1)
-    down = y[rows] - 7 + 14 * (rows * 0.5698 % 1)
-    for row, dot_x, dot_y, colour in zip(
-        rows.tolist(), across.tolist(), down.tolist(), view.colours[rows].tolist(), strict=True
-    ):
-        canvas.circle(dot_x, dot_y, 1.1, tuple(colour))
-        canvas.target(row, dot_x, dot_y)
+def _draw_herd(canvas: Canvas, view: View, poses: Ints, heights: Ints) -> None:
+    """All dinos share one x and hide each other, so each has a small copy of itself in the sky."""
+    count = min(view.population, HERD_ACROSS * HERD_DOWN)
+    across = max(min(count, HERD_ACROSS), 1)
+    width, height = across * HERD_PITCH + 6, -(-count // across) * HERD_PITCH + 8
+    canvas.rect(HERD_LEFT - 3, 2, width, height, (14, 18, 30), radius=4, alpha=0.6)
+    rows = np.flatnonzero(view.alive & (view.numbers < count))
+    down, along = np.divmod(view.numbers[rows], across)
+    xs, ys = HERD_LEFT + along * HERD_PITCH, 8 + down * HERD_PITCH - heights[rows] / 24
+    small = art.small_dinos()
+    for row, x, y in zip(rows.tolist(), xs.tolist(), ys.tolist(), strict=True):
+        canvas.sprite(small[poses[row]], x - 1, y - 1, tint=tuple(view.colours[row].tolist()))
+        canvas.target(row, x + 4, y + 4)
+        if row == view.focus:
+            canvas.circle(x + 4.5, y + 4, 7, INK, outline=1)

@@ -42,6 +42,10 @@ class Paddle:
 class RapidRoll(PlainGame):
     title = "Rapid Roll"
     unit = "frames"
+    about = (
+        "Steer a ball from one rising paddle to the next, for as many frames as you can. Each dot "
+        "is one player's ball, and the Brain shows the one with the ring."
+    )
     menu_order = 1
     Rules = RapidRollRules
     rules: RapidRollRules

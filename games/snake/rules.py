@@ -35,6 +35,10 @@ class SnakeRules(Settings):
 class Snake(PlainGame):
     title = "Snake"
     unit = "apples"
+    about = (
+        "Eat apples and grow, without biting a wall or yourself. Each board is one player, and "
+        "the Brain shows the large one."
+    )
     menu_order = 5
     Rules = SnakeRules
     rules: SnakeRules

@@ -19,6 +19,10 @@ class TowerDefense(TeamGame):
 
     title = "Tower defense"
     unit = "% hits"
+    about = (
+        "You hold the tower: aim with the mouse, and click to fire. The enemy squads are the "
+        "players, and learn at which speed their shots hit."
+    )
     menu_order = 3
     tick_rate = TICK_RATE
     Rules = TowerRules
