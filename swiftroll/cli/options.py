@@ -16,6 +16,13 @@ ChampionName = Annotated[
         help="A run folder, a champion file, or a game's name for the champion that ships.",
     ),
 ]
+ChampionNames = Annotated[
+    list[str],
+    Argument(
+        metavar="CHAMPION...",
+        help="Run folders, champion files, or a game's name for the champion that ships.",
+    ),
+]
 TrainerName = Annotated[
     str | None, Option("--trainer", metavar="NAME", help="A trainer's name or .py file.")
 ]

@@ -22,7 +22,7 @@ from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.runs.run import Run
 from swiftroll.errors import UserError
-from swiftroll.store import champions, checkpoints, files, folders, pasting, record
+from swiftroll.store import champions, checkpoints, files, folders, labels, pasting, record
 from swiftroll.store.archive import CONFIG, Archive, differs_from_record, require_run
 from swiftroll.store.record import Header, Origin, Record
 from swiftroll.store.whereabouts import Whereabouts
@@ -334,6 +334,8 @@ class SavedRun:
 
     def _remove_if_untouched(self) -> None:
         """A run left before its first generation would only clutter ./runs."""
+        if (self.path / labels.NAME).exists():
+            return
         if not self.run.pending and self.run.config.values == self.archive.first_config.values:
             with suppress(OSError):
                 for name in (record.NAME, CONFIG, HISTORY, folders.LOCK):

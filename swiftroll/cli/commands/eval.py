@@ -4,10 +4,11 @@ from typing import Annotated
 from typer import Option
 
 from swiftroll.cli import options
+from swiftroll.errors import UserError
 
 
 def command(
-    champion: options.ChampionName,
+    champions: options.ChampionNames,
     courses: Annotated[int, Option(metavar="N", help="How many courses to play.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="The number of the first course.")] = 0,
     sets: Annotated[
@@ -15,28 +16,30 @@ def command(
         Option("--set", metavar="KEY=VALUE", help="Change a rule, or max_frames. Repeatable."),
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print the ranking as CSV.")] = False,
     loads: options.Loads = None,
 ) -> None:
-    """Score a champion on courses that no run trains on."""
-    import numpy as np
-
+    """Score a champion on courses that no run trains on, or rank several."""
     from swiftroll import registry
     from swiftroll.api.evaluation import in_other_world, load, world_of
+    from swiftroll.cli.ranking import figures_of, rank
     from swiftroll.config.reader import parse_assignments
     from swiftroll.config.writer import format_value
     from swiftroll.engine.figures import figure
 
-    trained = load(champion, *loads or ())
+    if as_json and as_csv:
+        raise UserError("Choose one of --json and --csv.")
+    if len(champions) > 1 or as_csv:
+        registry.load_files(loads or ())
+        form = "json" if as_json else "csv" if as_csv else "table"
+        rank(champions, courses, seed, parse_assignments(sets or []), form)
+        return
+    trained = load(champions[0], *loads or ())
     player = in_other_world(trained, parse_assignments(sets or []))
     scores = player.evaluate(courses, seed, registry.reloader())
     setup, before = player.setup, world_of(trained.setup)
     changed = {key: value for key, value in world_of(setup).items() if value != before[key]}
-    figures = {
-        "mean": float(scores.mean()),
-        "median": float(np.median(scores)),
-        "min": float(scores.min()),
-        "max": float(scores.max()),
-    }
+    figures = figures_of(scores)
     if as_json:
         about: dict[str, object] = {
             "game": setup.name,

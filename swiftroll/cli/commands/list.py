@@ -6,12 +6,12 @@ from swiftroll.errors import UserError
 
 
 def command(loads: options.Loads = None) -> None:
-    """List the games, trainers, presets and recent runs."""
+    """List the games, trainers, lessons, presets and recent runs."""
     from swiftroll import registry
-    from swiftroll.config.source import presets, summary
+    from swiftroll.config.source import lessons, presets, summary
     from swiftroll.engine.game import traits_of
+    from swiftroll.store import labels
     from swiftroll.store.archive import recent_runs
-    from swiftroll.store.record import peek
 
     registry.load_files(loads or ())
 
@@ -23,13 +23,18 @@ def command(loads: options.Loads = None) -> None:
 
     names = dict.fromkeys([*registry.playable_games(), *registry.GAMES.names()])
     games = _rows(names, lambda name: registry.game(name).title)
-    others = {name: path for name, path in presets().items() if name not in games}
-    runs = {str(path): peek(path) for path in recent_runs(10)}
+    taught = {name: lesson.question for name, lesson in lessons().items()}
+    others = {name: path for name, path in presets().items() if name not in games | taught}
+    runs = {path: labels.name_of(path) for path in recent_runs(10)}
     tables = {
         "Games": {typed(name): title for name, title in games.items()},
         "Trainers": _rows(registry.TRAINERS.names(), lambda name: registry.trainer(name).title),
+        "Lessons": taught,
         "Presets": _rows(others, lambda name: summary(others[name])),
-        "Runs": {path: f"{run.get('game')}, {run.get('trainer')}" for path, run in runs.items()},
+        "Runs": {
+            str(path): labels.summary(path) + f" ({name})" * (name != path.name)
+            for path, name in runs.items()
+        },
     }
     for heading, rows in tables.items():
         if rows:
