@@ -105,6 +105,7 @@ def test_a_slider_repeats_but_a_choice_or_a_switch_does_not(window):
     ui = window()
     hold(ui, "p")
     assert ui.bench.speed_control.paused
+    ui.click("Run")
     ui.key("down")
     hold(ui, "right")
     assert ui.run.upcoming.general.population == 120

@@ -20,7 +20,7 @@ from swiftroll.engine.mappings import FrozenMapping
 from swiftroll.engine.runs.config import General
 from swiftroll.engine.settings import setting
 from swiftroll.errors import UserError
-from swiftroll.ui.panels.tune import tunable
+from swiftroll.ui.panels.tuning import groups_of
 
 GAME = """
 from swiftroll import Input, PlainGame, Settings, setting
@@ -197,7 +197,7 @@ def test_a_run_and_its_champion_keep_the_mapping():
     assert swiftroll.train(folder, generations=3).history[2].edit == {}
     kept = mappings.thawed(swiftroll.load(folder).setup.rules.options)
     assert kept == {"a": [1.0, {"b": None}], "c": "no"}
-    assert "rules.options" not in tunable(load())
+    assert all("rules.options" not in keys for keys in groups_of(load()).values())
 
 
 def test_a_top_level_mapping_is_not_taken_for_a_section(monkeypatch):

@@ -112,6 +112,7 @@ def test_manual_play_counts_down_steers_and_keeps_a_best(window):
 def test_the_champion_beats_an_idle_racer(window):
     ui = window("dino")
     ui.click("Race")
+    ui.click("You against the champion")
     ui.until(lambda: ui.bench.playing.out)
     assert "The champion wins" in ui.text
 
@@ -317,12 +318,13 @@ def test_switching_never_loses_a_run(window):
     ui = window()
     ui.train(2)
     first = ui.bench.project.saved
+    ui.key("g")
     ui.click("Dino")
     assert ui.run.config.general.game == "dino"
     ui.key("t")
     ui.click("random search")
     assert ui.run.config.general.trainer == "random"
-    ui.click("Presets")
+    ui.click("Lessons")
     ui.click("rapidroll-classic")
     assert ui.run.config.values["rules.senses"] == "classic"
     ui.click("Runs")

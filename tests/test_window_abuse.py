@@ -2,19 +2,23 @@
 
 import itertools
 import random
+from dataclasses import replace
 
 import pygame
 import pytest
 from support import GAMES, TRAINERS, small
 
 from swiftroll.config.resolve import entries_of
+from swiftroll.config.source import lessons
 from swiftroll.store.saved_run import SavedRun
 from swiftroll.ui import app
+from swiftroll.ui.activities.views import GuideView
 from swiftroll.ui.workbench import Workbench
 
 SIZES = [(1024, 640), (1366, 768), (3840, 2160)]
-PAIRS = sorted({*zip(itertools.cycle(GAMES), TRAINERS), ("towerdefense", "qlearning")})
-"""Each game and each trainer, which draw on different panels, and the duel."""
+TABLES = ("towerdefense", "qlearning"), ("cliff", "qlearning")
+PAIRS = sorted({*zip(itertools.cycle(GAMES), TRAINERS), *TABLES})
+"""Each game and each trainer, which draw on different panels, and the games made for tables."""
 
 
 def assert_text_is_whole(ui, shortened_allowed):
@@ -33,16 +37,45 @@ def test_no_text_is_clipped_or_overlaps(window, game, trainer):
     ui = window(game, trainer=trainer)
     ui.train(2)
     ui.key("2")
-    ui.until(lambda: ui.playback.episode.frame > 0.6 * ui.run.config.general.max_frames)
+    late = 0.6 * ui.run.config.general.max_frames if game != "cliff" else 8
+    ui.until(lambda: ui.playback.episode.frame > late)
     ui.key("p")
     for large, size in itertools.product((False, True), SIZES):
         ui.app.page.large_text = large
+        ui.key("shift+b")
         ui.resize(size)
         assert ui.app.page.surface.size == size
         for key in ("tab", "page down", "tab", "page down", "tab", "page down"):
             ui.key(key)
             assert_text_is_whole(ui, shortened_allowed=large)
         ui.app.tune.turn_page(-9)
+
+
+@pytest.mark.parametrize(("game", "trainer"), [*PAIRS, ("dino", "ga"), ("rapidroll", "neat")])
+def test_no_text_is_clipped_in_the_views_that_teach(window, game, trainer):
+    ui = window(game, trainer=trainer)
+    ui.train(2)
+    for size, large in ((1024, 640), False), ((1024, 640), True), ((1920, 1080), False):
+        ui.app.page.large_text = large
+        ui.resize(size)
+        for _theme in range(2):
+            ui.key("shift+b")
+            for keys in (["e", *"......"], ["i", "."]):
+                for key in keys:
+                    ui.key(key)
+                    assert_text_is_whole(ui, shortened_allowed=large)
+                ui.bench.messages.clear()
+                ui.bench.let_go()
+
+
+def test_every_step_of_every_lesson_fits_the_smallest_window(window):
+    ui = window(size=(1024, 640))
+    for lesson in lessons().values():
+        for text in lesson.steps:
+            guide = GuideView(lesson.title, lesson.question, text, 0, 2)
+            ui.app.page.draw((1024, 640), replace(ui.bench.view(), guide=guide), None)
+            assert_text_is_whole(ui, shortened_allowed=False)
+            assert text in " ".join(ui.text)
 
 
 @pytest.mark.parametrize(("game", "trainer"), PAIRS)
@@ -73,7 +106,9 @@ def test_random_events_never_crash(window, monkeypatch, game, trainer):
         anywhere = [rng.randrange(-20, width + 20), rng.randrange(-20, height + 20)]
         position = aimed if rng.random() < 0.6 and hotspot.name != "Record" else anywhere
         roll = rng.random()
-        if roll < 0.35:
+        if roll < 0.02:
+            ui.post(pygame.TEXTINPUT, text=rng.choice(["2", "0.5", "%", "é"]))
+        elif roll < 0.35:
             kind = rng.choice([pygame.KEYDOWN, pygame.KEYDOWN, pygame.KEYUP])
             ui.post_key(kind, rng.choice(keys))
         elif roll < 0.94:

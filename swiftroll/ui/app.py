@@ -18,19 +18,26 @@ from swiftroll.ui.capture.camera import Camera
 from swiftroll.ui.controls.keys import HeldKey, names_of
 from swiftroll.ui.controls.player_input import GAME_KEYS
 from swiftroll.ui.drawing.gui import Gui, Hotspot
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.loading import LoadingScreen
 from swiftroll.ui.panels import overlays
 from swiftroll.ui.panels.bottom_bar import BottomBar
 from swiftroll.ui.panels.brain import Brain
+from swiftroll.ui.panels.breeding import BreedingPanel
+from swiftroll.ui.panels.build import Build
 from swiftroll.ui.panels.families import Families
+from swiftroll.ui.panels.guide import Guide
 from swiftroll.ui.panels.learning import Learning
 from swiftroll.ui.panels.menu import Item, Menu
 from swiftroll.ui.panels.page import Page
 from swiftroll.ui.panels.plot import DeclaredPlot
+from swiftroll.ui.panels.prompt import Prompt
 from swiftroll.ui.panels.stage import Stage
+from swiftroll.ui.panels.standings import Standings
 from swiftroll.ui.panels.tiles import Tiles
 from swiftroll.ui.panels.top_bar import TopBar
 from swiftroll.ui.panels.tune import Tune
+from swiftroll.ui.panels.update import UpdatePanel
 from swiftroll.ui.shortcuts import shortcuts
 from swiftroll.ui.workbench import Workbench
 
@@ -41,6 +48,7 @@ HEADROOM = 0.004
 LONGEST_STEP = 0.05
 """A longer gap, from a sleep or a dragged window, is not caught up on."""
 TOOLTIP_SECONDS = 0.35
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 PATIENCE = 0.25
 """Seconds for which the picture may stand still before the loading screen covers it."""
 
@@ -53,14 +61,24 @@ class App:
         self.bench, self.window = bench, window
         self.loading = LoadingScreen(window, give_up)
         self.camera = Camera(bench.messages)
-        self.top = TopBar(bench, self._open_menu, self.toggle_keys)
-        self.bottom = BottomBar(bench, self.camera, self.record)
-        self.stage, self.brain, self.tune = Stage(bench), Brain(bench), Tune(bench, self._open_menu)
+        self.top = TopBar(bench, self._pop_up, self.toggle_keys)
+        self.bottom = BottomBar(bench, self.camera, self.record, self._pop_up)
+        self.stage, self.brain, self.tune = Stage(bench), Brain(bench), Tune(bench, self._pop_up)
         self.page = Page(
-            {"top": self.top, "bottom": self.bottom, "stage": self.stage, "tiles": Tiles(bench)},
+            {
+                "top": self.top,
+                "bottom": self.bottom,
+                "stage": self.stage,
+                "tiles": Tiles(bench),
+                "guide": Guide(bench),
+            },
             {
                 "brain": self.brain,
+                "build": Build(bench),
                 "tune": self.tune,
+                "race": Standings(bench),
+                "breeding": BreedingPanel(bench),
+                "update": UpdatePanel(bench),
                 "plot": DeclaredPlot(bench, lambda view: view.stage.plot),
                 "trainer": DeclaredPlot(bench, lambda view: view.population.plot),
                 "learning": Learning(bench),
@@ -70,6 +88,8 @@ class App:
         self.shortcuts = shortcuts(bench, self)
         self.running = True
         self.menu: Menu | None = None
+        self.prompt: Prompt | None = None
+        theme.use(light=bench.preferences.light)
         self.showing_keys = self._fullscreen = self._is_fullscreen = False
         self.floating: list[Hotspot] = []
         self._mouse: Point | None = None
@@ -155,17 +175,19 @@ class App:
         title = f"swiftroll: {view.stage.title}"
         if self.window.title != title:
             self.window.title = title
-        covered = self.menu is not None or self.showing_keys
+        covered = bool(self.menu or self.prompt or self.showing_keys)
         self.page.draw(surface.size, view, None if covered else self._mouse)
         surface.blit(self.page.surface, (0, 0))
         gui, screen = Gui(surface, self.page.scale, self._mouse), self.page.box
-        overlays.draw_message(gui, screen, self.bench.messages)
+        overlays.draw_message(gui, screen, self.page.message_room, self.bench.messages)
         if covered:
             gui.hotspots.append(Hotspot("outside", screen, click=self.back))
         if self.showing_keys:
             overlays.draw_keys(gui, screen, self.shortcuts, view.stage.scene.hint, self.back)
         if self.menu:
             self.menu.draw(gui, screen, self._choose)
+        if self.prompt:
+            self.prompt.draw(gui, screen)
         self.floating = gui.hotspots
         hotspot = self._hotspot(lambda hotspot: True)
         rested = perf_counter() - self._mouse_moved_at > TOOLTIP_SECONDS
@@ -198,6 +220,10 @@ class App:
         player_input = self.bench.context.player_input
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
+        elif event.type == pygame.TEXTINPUT and self.prompt:
+            self.prompt.type(event.text)
+        elif event.type == pygame.KEYDOWN and self.prompt:
+            self._edit_prompt(self.prompt, event)
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.KEYUP:
@@ -247,6 +273,19 @@ class App:
             if self._press(name, event.scancode):
                 return
 
+    def _edit_prompt(self, prompt: Prompt, event: pygame.Event) -> None:
+        if event.key == pygame.K_BACKSPACE:
+            prompt.rub_out()
+            self._held = HeldKey(event.scancode, prompt.rub_out)
+        elif event.key in (pygame.K_LEFT, pygame.K_RIGHT, pygame.K_END):
+            prompt.deselect()
+        elif event.key == pygame.K_ESCAPE:
+            self.back()
+        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            self.bench.messages.clear()
+            prompt.submit(prompt.text)  # If that is refused, the text stays, to be mended.
+            self.prompt, self.floating = None, []
+
     def _press(self, name: str, scancode: int) -> bool:
         """False if nothing goes by this name."""
         bench, unshifted = self.bench, name.removeprefix("shift+")
@@ -255,11 +294,19 @@ class App:
             self.menu.move(1 if name == "down" else -1)
         elif self.menu and confirm:
             self._choose(self.menu.items[self.menu.selected])
+        elif self.menu and name == "right" and (side := self.menu.items[self.menu.selected].side):
+            self._choose(Item(*side))
+        elif name in ARROWS and bench.tour and bench.tour.holds_training:
+            across, down = ARROWS[name]
+            bench.step(across)
+            bench.other_child(down)
         elif confirm and bench.playing and bench.playing.out:
             bench.playing.again()
         elif confirm and bench.activity is bench.sketching:
             drawn_rule.keep(bench)
         elif confirm:
+            if not ((message := bench.messages.current) and (message.offer or message.error)):
+                bench.turn_lesson(1)
             bench.messages.accept()
         elif unshifted in GAME_KEYS and bench.activity.person_playing:
             if unshifted == "space" and bench.speed_control.paused:
@@ -276,8 +323,9 @@ class App:
 
     # What buttons and keys do to the window itself
 
-    def _open_menu(self, menu: Menu) -> None:
-        self.menu, self.showing_keys = menu, False
+    def _pop_up(self, what: Menu | Prompt) -> None:
+        self.menu, self.prompt = (what, None) if isinstance(what, Menu) else (None, what)
+        self.showing_keys = False
 
     def _choose(self, item: Item) -> None:
         self.menu, self.floating = None, []
@@ -285,8 +333,8 @@ class App:
 
     def back(self) -> None:
         bench = self.bench
-        if self.menu or self.showing_keys:
-            self.menu, self.showing_keys, self.floating = None, False, []
+        if self.menu or self.prompt or self.showing_keys:
+            self.menu, self.prompt, self.showing_keys, self.floating = None, None, False, []
         elif (message := bench.messages.current) and (message.error or message.offer):
             bench.messages.dismiss()
         elif not bench.let_go() and self._fullscreen:
@@ -297,6 +345,12 @@ class App:
 
     def toggle_large_text(self) -> None:
         self.page.large_text = not self.page.large_text
+
+    def toggle_theme(self) -> None:
+        preferences = self.bench.preferences
+        preferences.light = not preferences.light
+        preferences.save()
+        theme.use(light=preferences.light)
 
     def toggle_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from numpy.typing import ArrayLike, NDArray
 
-from swiftroll.engine.arrays import Ints
+from swiftroll.engine.arrays import Floats, Ints
 from swiftroll.engine.game import Game
 from swiftroll.engine.scene import (
     BACKDROP,
@@ -23,8 +23,9 @@ from swiftroll.engine.scene import (
     Sprite,
     View,
 )
-from swiftroll.ui.drawing import surfaces, theme
+from swiftroll.ui.drawing import surfaces
 from swiftroll.ui.drawing.painter import Align, Painter, opacity
+from swiftroll.ui.drawing.theme import DARK
 
 WHITE = (255, 255, 255)
 FINE_ENOUGH = 850
@@ -97,6 +98,7 @@ class StageCanvas(Painter):
         sprites: Sequence[Sprite] = (),
         poses: Ints | None = None,
         alpha: float = CROWD_ALPHA,
+        as_dots: bool = False,
     ) -> None:
         view = self.view
         xs, ys, pose_of, _ = np.broadcast_arrays(x, y, 0 if poses is None else poses, view.alive)
@@ -124,6 +126,9 @@ class StageCanvas(Painter):
         shown = view.alive & ~np.isnan(xs)
         others = shown.copy()
         others[view.focus] = False
+        if as_dots:
+            self._dots(np.flatnonzero(others)[:MAX_CROWD], xs, ys, radius)
+            others[:] = False
         solid = others & view.veterans & (view.human is None)
         paint(np.flatnonzero(others & ~solid)[:MAX_CROWD], alpha)
         for row in [*np.flatnonzero(solid)[:MAX_CROWD][::-1].tolist(), view.focus]:
@@ -140,9 +145,24 @@ class StageCanvas(Painter):
                     "you", at_x, at_y - radius * 1.4, radius * 0.5, YELLOW, bold=True, optional=True
                 )
             else:
-                self.text("you", at_x, at_y, radius * 0.7, theme.DARK, bold=True, optional=True)
+                self.text("you", at_x, at_y, radius * 0.7, DARK.on_accent, bold=True, optional=True)
         elif shown[view.focus] and len(view.alive) > 1:
             self.circle(at_x, at_y, radius * 1.35, BLUE, outline=line)
+
+    def _dots(self, rows: Ints, xs: Floats, ys: Floats, radius: float) -> None:
+        """Each has a place of its own inside its ball, so those who play alike fill one ball."""
+        view, size = self.view, max(1.5, round(0.32 * radius * self.scale) / 2)
+        numbers = view.numbers[rows]
+        offsets = 0.86 * radius * np.sqrt(numbers * 0.7549 % 1) * np.exp(2.4j * numbers)
+        places = (xs[rows] + 1j * ys[rows] + offsets) * self.scale - size * (1 + 1j)
+        blits = []
+        for row, place in zip(rows.tolist()[::-1], places.tolist()[::-1], strict=True):
+            corner = round(place.real), round(place.imag)
+            blits.append((surfaces.disc(size, 0, tuple(view.colours[row].tolist())), corner))
+            if view.veterans[row]:
+                blits.append((surfaces.disc(size, 1, WHITE), corner))
+            self.targets.append((row, float(xs[row]), float(ys[row])))
+        self.surface.fblits(blits)
 
 
 def draw_scene(surface: pygame.Surface, scene: Scene[Any], game: Game, view: View) -> StageCanvas:

@@ -7,16 +7,14 @@ from time import perf_counter
 
 import pygame
 
-from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
 from swiftroll.ui.activities.views import Banner
 from swiftroll.ui.controls.keys import names_of
-from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import TEXT, Gui
 from swiftroll.ui.drawing.layout import Box, scale_for
+from swiftroll.ui.drawing.theme import theme
 
 FRAME = 1 / 20
 """Seldom, because drawing takes its time from the compiler."""
-BALLS = (BLUE, GREEN, YELLOW, ORANGE, PURPLE)
 
 
 class LoadingScreen:
@@ -60,21 +58,23 @@ class LoadingScreen:
         gui = Gui(surface, scale_for(surface.size, large_text=False), None)
         screen = Box(0, 0, surface.width / gui.scale, surface.height / gui.scale)
         x, y = screen.centre
-        surface.fill(theme.PAGE)
+        surface.fill(theme.page)
         if behind:
             surface.blit(behind, (0, 0))
             surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
         else:
-            gui.text("swiftroll", 14, 26, 19, INK, bold=True)
+            gui.text("swiftroll", 14, 26, 19, theme.ink, bold=True)
         headline = gui.shorten(banner.headline, 24, screen.width - 120, bold=True)
         width = max(420, gui.width_of(headline, 24, bold=True) + 64)
         gui.card(Box(x - width / 2, y - 110, width, 210))
-        for place, colour in enumerate(BALLS):
+        for place, colour in enumerate(
+            (theme.blue, theme.green, theme.yellow, theme.orange, theme.purple)
+        ):
             height = abs(math.sin(3.5 * seconds - 0.45 * place))
             gui.circle(x + 34 * (place - 2), y - 34 - 40 * height, 10, colour)
-        gui.rect(x - 92, y - 24, 184, 6, theme.HOVER, radius=3)
-        gui.text(headline, x, y + 22, 24, INK, align="center", bold=True)
-        gui.text(" ".join(banner.lines), x, y + 60, TEXT, MUTED, align="center")
+        gui.rect(x - 92, y - 24, 184, 6, theme.hover, radius=3)
+        gui.text(headline, x, y + 22, 24, theme.ink, align="center", bold=True)
+        gui.text(" ".join(banner.lines), x, y + 60, TEXT, theme.muted, align="center")
         self._window.flip()
 
 

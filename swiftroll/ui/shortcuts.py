@@ -34,6 +34,7 @@ class Window(Protocol):
     def toggle_keys(self) -> None: ...
     def toggle_large_text(self) -> None: ...
     def toggle_sound(self) -> None: ...
+    def toggle_theme(self) -> None: ...
 
 
 def shortcuts(bench: Workbench, app: Window) -> list[Shortcut]:
@@ -68,22 +69,30 @@ def shortcuts(bench: Workbench, app: Window) -> list[Shortcut]:
         ),
         pair("[  and  ]", "A generation earlier, later", "[", "]", app.bottom.shift, lambda: True),
         one("end", "Back to the live run", partial(bench.rewind, sys.maxsize)),
+        one("e", "See the breeding, or a Q-update", bench.toggle_tour),
         one("m", "Play yourself, or stop", bench.toggle_manual),
         one("shift+m", "Take over from the leader", bench.take_over),
         one("c", "Race the champion", bench.race),
+        one("shift+c", "Race champions and generations", app.bottom.choose_racers),
         one("d", "Draw, in a game that allows it", bench.toggle_sketch),
         one("shift+d", "Go back to no drawing", partial(drawn_rule.reset, bench)),
         pair("J  and  K", "Follow another player", "j", "k", bench.follow_next),
-        one("i", "Blind the next input", bench.blind_next),
+        one("i", "Switch the next input off", bench.blind_next),
         one("h", "Another slice of the table", app.brain.next_slice),
         Shortcut("Esc", "Close, or let go", {"escape": app.back}),
         one("q", "Quit; the run is saved", app.quit, "ctrl+q"),
         one("g", "Switch game", partial(app.top.open, "game")),
         one("t", "Switch trainer", partial(app.top.open, "trainer")),
         one("l", "Lessons and presets", partial(app.top.open, "preset")),
-        one("o", "Open an earlier run", partial(app.top.open, "run")),
+        one("backspace", "Lesson: a step back. Enter: on", partial(bench.turn_lesson, -1)),
+        one("a", "About this game", bench.toggle_introduction),
+        one("o", "Open or pin an earlier run", partial(app.top.open, "run")),
+        one("z", "Pin this run's curve", bench.toggle_pin),
+        one("f2", "Name this run", app.top.name_run),
         pair("Up, Down", "Choose a setting", "up", "down", tune.select),
         pair("Left, Right", "Change it", "left", "right", tune.nudge, tune.on_slider),
+        one("ctrl+t", "Type its value", tune.type_value),
+        one("delete", "Reset it", tune.reset),
         pair("PgUp, PgDn", "More settings", "page up", "page down", tune.turn_page),
         one("ctrl+s", "Save to YAML", bench.save_yaml),
         one("tab", "Switch panel", app.page.next_tab),
@@ -91,6 +100,7 @@ def shortcuts(bench: Workbench, app: Window) -> list[Shortcut]:
         one("x", "Save a screenshot", app.screenshot, "f12"),
         one("u", "Sound on or off", app.toggle_sound),
         one("b", "Larger text", app.toggle_large_text),
+        one("shift+b", "Light or dark", app.toggle_theme),
         one("f", "Fullscreen", app.toggle_fullscreen, "f11"),
         one("?", "This list", app.toggle_keys, "/", "f1"),
     ]

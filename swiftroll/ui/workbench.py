@@ -14,19 +14,24 @@ from swiftroll.engine.plain.game import World
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
-from swiftroll.store.archive import is_run
+from swiftroll.store import labels
+from swiftroll.store.archive import Archive, is_run
 from swiftroll.store.files import WriteError
 from swiftroll.store.opening import open_run, source_of
+from swiftroll.store.preferences import Preferences
 from swiftroll.store.saved_run import SavedRun
 from swiftroll.store.starting import misfit
 from swiftroll.ui.activities.director import Director
 from swiftroll.ui.activities.messages import in_brief
+from swiftroll.ui.activities.tours import BreedingTour, UpdateTour
 from swiftroll.ui.activities.training import Past, Training
-from swiftroll.ui.activities.views import Banner, WindowView
+from swiftroll.ui.activities.views import Banner, GuideView, WindowView
 from swiftroll.ui.activities.watching import Watching
 from swiftroll.ui.project.editor import Save
+from swiftroll.ui.project.introduction import introduction
 from swiftroll.ui.project.project import Project
 from swiftroll.ui.project.reloader import NewCode, in_registry
+from swiftroll.ui.project.shelf import Shelf
 
 
 class Workbench(Director):
@@ -35,6 +40,7 @@ class Workbench(Director):
         self.project: Project | None = None
         self.loading: Banner | None = None
         """What to show while work takes long."""
+        self.shelf, self.preferences = Shelf(), Preferences.load()
         self._log = log
         self._music: str | None = None
 
@@ -43,14 +49,40 @@ class Workbench(Director):
         return self.base.watched if isinstance(self.base, Past) else None
 
     def view(self) -> WindowView:
+        project, tour, run = self.project, self.tour, None
+        if project:
+            pinned = self.shelf.curves(self._setup.full_name, project.saved.path)
+            run = project.view(self._rewound_to, pinned)
         return WindowView(
-            self.activity.view(),
-            self.base.population_view(),
-            self.project.view(self._rewound_to) if self.project else None,
-            self.blinding.view() if self.blinding else None,
-            "1×" if self.playing else self.speed_control.speed,
-            self.speed_control.paused,
+            stage=self.activity.view(),
+            population=self.base.population_view(),
+            run=run,
+            blinding=self.blinding.view() if self.blinding else None,
+            speed="1×" if self.playing else self.speed_control.speed,
+            paused=self.speed_control.paused,
+            guide=self._guide(),
+            breeding=tour.view() if isinstance(tour, BreedingTour) else None,
+            update=tour.view() if isinstance(tour, UpdateTour) else None,
+            pinned=frozenset(self.shelf.pins),
         )
+
+    @property
+    def _setup(self) -> GameSetup:
+        return self.base.playback.episode.setup
+
+    def _guide(self) -> GuideView | None:
+        if self.project and self.project.teaching:
+            return self.project.teaching.view()
+        is_new = self.project and self._setup.name not in self.preferences.introduced
+        return introduction(self._setup) if is_new else None
+
+    def toggle_introduction(self) -> None:
+        self.preferences.introduced ^= {self._setup.name}
+        self.preferences.save()
+
+    def turn_lesson(self, steps: int) -> None:
+        if self.project and self.project.teaching:
+            self.project.teaching.turn(steps)
 
     def advance(self, seconds: float, deadline: float) -> None:
         """Take up saved files, and play `seconds` of the activity, at most until `deadline`."""
@@ -74,15 +106,21 @@ class Workbench(Director):
         if self.blinding:
             now = perf_counter()
             self.blinding.work(deadline if self.speed_control.paused else (now + deadline) / 2)
+        if self.project and self.project.teaching:
+            self.project.teaching.work((perf_counter() + deadline) / 2)
+        if self.tour:
+            self.tour.keep_up()
         try:
-            self.activity.advance(seconds, deadline)
+            if not (self.tour and self.tour.holds_training):
+                self.activity.advance(seconds, deadline)
         except WriteError as error:
             self.speed_control.paused = True
             raise WriteError(f"{error} Training is paused, and the last save is whole.") from None
 
     @property
     def flat_out(self) -> bool:
-        return not self.base.failure and self.activity.speed == math.inf
+        is_held = self.base.failure or (self.tour and self.tour.holds_training)
+        return not is_held and self.activity.speed == math.inf
 
     # Runs
 
@@ -98,6 +136,10 @@ class Workbench(Director):
             saved.close()
             raise
         saved.run.trainer.log = self._log
+        if left := self.project:
+            self.shelf.leave(
+                left.saved.run.config.general.game, left.saved.path, left.editor.source
+            )
         self.project = project
         self._stage(project.live)
         if project.live.scene.opponent and project.live.person_playing:
@@ -137,6 +179,38 @@ class Workbench(Director):
             borrowed = source.path is not None and is_run(source.path.parent)
             self._switch(saved, source_of(saved) if borrowed else source)
 
+    def switch_game(self, name: str) -> None:
+        """Back to where it was left, or else a new run."""
+        if self.project and self.project.saved.run.config.general.game == name:
+            return
+        if not (left := self.shelf.left_at(name)):
+            return self.start(find(name))
+        saved, source = SavedRun.open(left[0]), left[1]
+        return self._switch(saved, source_of(saved) if source.locate else source)
+
+    def toggle_pin(self, folder: Path | None = None, name: str = "") -> None:
+        """The open run, unless another is named."""
+        own = self.project.saved.archive if self.project else None
+        if own and (folder is None or folder.resolve() == own.path.resolve()):
+            if self.shelf.toggle_pin(own, self._setup, name):
+                self.messages.say("Pinned. Its curve will be on the chart of your next runs.")
+        elif folder:
+            self.shelf.toggle_pin(Archive(folder), self._setup)
+
+    def name_run(self, name: str) -> None:
+        if project := self.project:
+            labels.rename(project.saved.locate(), name)
+            project.name = labels.name_of(project.saved.path)
+
+    def rebuild(self, key: str, layers: tuple[int, ...]) -> None:
+        """A new run with other layers, beside this one's curve."""
+        if project := self.project:
+            archive, before = project.saved.archive, project.saved.run.config.values[key]
+            self.restart({key: layers})
+            if archive.record.rows and archive.path.resolve() not in self.shelf.pins:
+                name = f"hidden {'-'.join(map(str, before)) or 'none'}"
+                self.shelf.toggle_pin(archive, self._setup, name)
+
     def open(self, folder: Path) -> None:
         if not self.project or folder.resolve() != self.project.saved.path.resolve():
             self._switch(*open_run(folder))
@@ -154,14 +228,17 @@ class Workbench(Director):
             )
 
     def _stage(self, activity: Training | Watching) -> None:
-        self.base, self.playing, self.sketching, self.blinding = activity, None, None, None
+        self._clear_stage()
+        self.base = activity
         self.speed_control.paused = False
         if brain := activity.playback.brain():
             brain.explain(None)  # If that has to compile, let it be now and not while drawing.
 
     def restart(self, changes: dict[str, Any] | None = None) -> None:
         """A new run with the settings as they are now, from the same champion if it still fits."""
-        if self.project:
+        if self.lineup and not changes:
+            self.lineup.again()
+        elif self.project:
             source, code = self.project.editor.source, self._waiting_code
             if code and code.misfit:
                 source = self._for_new_code(self._unpinned_source(), code)
@@ -178,7 +255,7 @@ class Workbench(Director):
         source = self.project.editor.source if self.project else None
         if source and not (source.path and is_run(source.path.parent)):
             return source
-        return find(self.base.playback.episode.setup.full_name)
+        return find(self._setup.full_name)
 
     # The game's own file
 
@@ -235,7 +312,8 @@ class Workbench(Director):
             f"It goes on once {project.reloader.path.name} is mended."
         )
         project.live.halt(failure)
-        self.base, self.playing, self.sketching, self.blinding = project.live, None, None, None
+        self._clear_stage()
+        self.base = project.live
         self.speed_control.paused = True
         self.messages.complain(failure)
         project.saved.save()
@@ -292,6 +370,7 @@ class Workbench(Director):
         assert self.project
         project.editor.settle(changes)
         self.project.editor.follow(project.editor)
+        self.project.teaching = project.teaching
         self.messages.say(
             f"A new run branches off after generation {generation}, with {in_brief(changes)}. "
             f"The original is whole in {project.saved.path}."

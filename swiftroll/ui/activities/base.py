@@ -5,14 +5,17 @@ from abc import ABC, abstractmethod
 from time import perf_counter
 from typing import Any, ClassVar
 
+import numpy as np
+
 from swiftroll import registry
 from swiftroll.engine.game import Command, Game
 from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.policy import frozen
 from swiftroll.engine.scene import Canvas, Scene, Sketchable, View
 from swiftroll.ui.activities import warm_up
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
-from swiftroll.ui.activities.views import Banner, SketchView, StageView, Tile
+from swiftroll.ui.activities.views import Banner, Racer, SketchView, StageView, Tile
 
 ATTENTIVE_UP_TO = 2
 """Above this speed, sounds would be a blur and nobody can aim."""
@@ -76,6 +79,14 @@ class Activity(ABC):
         episode, course = self.playback.episode, self.playback.course
         episode.command(course, command)
         self.playback.commands.append((episode.frame, course, command))
+
+    def in_focus(self) -> Racer | None:
+        """A copy of that player, which learns no more. None once it has been dropped."""
+        episode, focus = self.playback.visible, self.playback.focus
+        if (row := episode.row_of(focus)) is None:
+            return None
+        alone = frozen(episode.policy).select(np.array([row]))
+        return Racer(self.scene.player_name(focus), episode.setup.for_exam(), alone)
 
     def halt(self, failure: str) -> None:
         """Call none of the game's code again."""

@@ -2,24 +2,19 @@
 
 from time import perf_counter
 
-import numpy as np
-
 from swiftroll.engine.playing.episode import Episode
-from swiftroll.engine.policy import frozen
 from swiftroll.engine.runs.champion import in_teams
 from swiftroll.ui.activities import warm_up
-from swiftroll.ui.activities.views import BlindingView
+from swiftroll.ui.activities.views import BlindingView, Racer
 
 COURSES = 8
 
 
 class Blinding:
-    def __init__(self, episode: Episode, row: int, name: str, inputs: frozenset[int]) -> None:
-        """Tests the player in this row of `episode`, with these `inputs` taken away."""
-        self.inputs = inputs
-        self._name = name
-        setup = episode.setup.for_exam()
-        policy = in_teams(setup, frozen(episode.policy).select(np.array([row])))
+    def __init__(self, player: Racer, inputs: frozenset[int]) -> None:
+        """Tests this player with these `inputs` taken away."""
+        self.player, self.inputs = player, inputs
+        setup, policy = player.setup, in_teams(player.setup, player.policy)
         self._seeing = Episode(setup, policy, range(COURSES))
         self._blind = Episode(setup, policy, range(COURSES), blind=sorted(inputs))
 
@@ -38,4 +33,4 @@ class Blinding:
         scores = None
         if self._seeing.over and self._blind.over:
             scores = float(self._seeing.scores.mean()), float(self._blind.scores.mean())
-        return BlindingView(self.inputs, self._name, COURSES, scores)
+        return BlindingView(self.inputs, self.player.name, COURSES, scores)

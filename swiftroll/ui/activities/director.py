@@ -1,16 +1,21 @@
 """What is on stage, and how a person steers it: playing, drawing, pausing and following."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.scene import Point, Sketchable
 from swiftroll.errors import UserError
 from swiftroll.store import champions
 from swiftroll.ui.activities.base import Activity
 from swiftroll.ui.activities.blinding import Blinding
 from swiftroll.ui.activities.context import Context
+from swiftroll.ui.activities.lineup import Lineup
 from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeover
 from swiftroll.ui.activities.sketching import Sketching, with_rule
+from swiftroll.ui.activities.tours import BreedingTour, UpdateTour, tour_of
 from swiftroll.ui.activities.training import Past, Training
+from swiftroll.ui.activities.views import Racer
 from swiftroll.ui.activities.watching import Watching
 
 
@@ -24,10 +29,18 @@ class Director:
         self.playing: Playing | None = None
         self.sketching: Sketching | None = None
         self.blinding: Blinding | None = None
+        self.lineup: Lineup | None = None
+        self.tour: BreedingTour | UpdateTour | None = None
+        self._was_paused = False
+
+    def _clear_stage(self) -> None:
+        """Of all but `base`."""
+        self._close_tour()
+        self.playing = self.sketching = self.blinding = self.lineup = None
 
     @property
     def activity(self) -> Activity:
-        return self.playing or self._watched
+        return self.playing or self.lineup or self._watched
 
     @property
     def _watched(self) -> Activity:
@@ -86,12 +99,16 @@ class Director:
         self._play(Race(self.context, champion, course, opponent=base.scene.opponent))
 
     def _play(self, playing: Playing) -> None:
+        self._close_tour()
         self.playing, self.speed_control.paused = playing, False
+        self.lineup = self.blinding = None
 
     def toggle_sketch(self) -> None:
         self._require_working_game()
         if not self.sketching:
-            self.sketching = Sketching(self.context, self.base.playback)
+            sketching = Sketching(self.context, self.base.playback)
+            self._clear_stage()
+            self.sketching = sketching
         elif not self.playing:
             self.sketching = None
         self.playing = None
@@ -114,19 +131,27 @@ class Director:
     def step(self, frames: int) -> None:
         """Pause, and move a frame on or back."""
         self._require_working_game()
+        if isinstance(self.tour, BreedingTour):
+            return self.tour.go_to(self.tour.step + frames)
         activity = self.activity
         playback = activity.playback
         self.speed_control.paused = True
         if frames < 0 or playback.scrubbed:
             playback.scrub_to(playback.visible.frame + frames)
+        elif self.tour:
+            self.tour.next_update()
         elif activity.finished:
             activity.skip()
         else:
             activity.step()
+        return None
 
     def skip(self) -> None:
         self._require_working_game()
-        self.activity.skip()
+        if isinstance(self.tour, BreedingTour):
+            self.tour.next_generation()
+        else:
+            self.activity.skip()
 
     def scrub_to(self, frame: int) -> None:
         self._require_working_game()
@@ -136,15 +161,17 @@ class Director:
         self.activity.playback.follow(player)
 
     def follow_next(self, step: int) -> None:
-        self._watched.playback.follow_next(step)
+        (self.lineup or self._watched).playback.follow_next(step)
 
     def let_go(self) -> bool:
-        """Stop playing, or following and blinding, or drawing. False if there was none of it."""
+        """Stop playing, racing, following or drawing. False if there was none of it."""
         playback = self._watched.playback
         if self.playing:
             self.playing = None
-        elif self.blinding or playback.followed:
-            self.blinding, playback.followed = None, False
+        elif self.tour or self.lineup:
+            self._clear_stage()
+        elif playback.followed:
+            playback.followed = False
         elif self.sketching:
             self.sketching = None
         else:
@@ -162,21 +189,63 @@ class Director:
             return False
         return True
 
-    def blind(self, index: int) -> None:
-        """Take an input away from the player in focus, or give it back."""
+    def line_up(self, named: Mapping[str, Champion]) -> None:
+        self.start_race([Racer(name, one.setup, one.policy) for name, one in named.items()])
+
+    def start_race(self, racers: Sequence[Racer]) -> None:
+        """On the course on stage. With nobody in it, the race is over."""
         self._require_working_game()
-        playback = self.activity.playback
-        inputs = (self.blinding.inputs if self.blinding else frozenset()) ^ {index}
-        row, name = (
-            playback.visible.row_of(playback.focus),
-            self.activity.scene.player_name(playback.focus),
-        )
-        self.blinding = (
-            Blinding(playback.visible, row, name, inputs) if inputs and row is not None else None
-        )
+        playback = (self.lineup or self._watched).playback
+        course = playback.episode.seeds[playback.course]
+        lineup = Lineup(self.context, racers, course) if racers else None
+        self._clear_stage()
+        self.lineup, self.speed_control.paused = lineup, False
+
+    def blind(self, index: int) -> None:
+        """Take an input away from a twin of the player in focus, or give it back."""
+        self._blind((self.blinding.inputs if self.blinding else frozenset()) ^ {index})
 
     def blind_next(self) -> None:
-        last = max(self.blinding.inputs) if self.blinding else -1
-        self.blinding = None
-        if last + 1 < len(self.activity.playback.episode.observations):
-            self.blind(last + 1)
+        index = max(self.blinding.inputs) + 1 if self.blinding else 0
+        brain = self.activity.view().brain
+        self._blind(frozenset([index] if brain and index < len(brain.inputs) else []))
+
+    def _blind(self, inputs: frozenset[int]) -> None:
+        self._require_working_game()
+        player = self.blinding.player if self.blinding else self.activity.in_focus()
+        if not (inputs and player):
+            self.blinding = self.lineup = None
+            return
+        twin = player._replace(name="blinded twin", blind=tuple(sorted(inputs)))
+        self.start_race([player, twin])
+        self.blinding = Blinding(player, inputs)
+
+    # The algorithm at work
+
+    def toggle_tour(self) -> None:
+        self._require_working_game()
+        if self.tour:
+            return self._close_tour()
+        if not isinstance(self.base, Training):
+            raise UserError("Nobody is learning here. G starts a run.")
+        self._clear_stage()
+        self.tour = tour_of(self.base)
+        if isinstance(self.tour, UpdateTour):
+            self._was_paused = self.speed_control.paused
+            self.base.playback.scrubbed = None
+            self.step(1)
+        return None
+
+    def _close_tour(self) -> None:
+        if isinstance(self.tour, UpdateTour):
+            self.tour.close()
+            self.speed_control.paused &= self._was_paused
+        self.tour = None
+
+    def go_to_step(self, step: int) -> None:
+        if isinstance(self.tour, BreedingTour):
+            self.tour.go_to(step)
+
+    def other_child(self, step: int) -> None:
+        if isinstance(self.tour, BreedingTour):
+            self.tour.other_child(step)

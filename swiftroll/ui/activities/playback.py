@@ -7,11 +7,11 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from swiftroll.engine.arrays import Bools
+from swiftroll.engine.arrays import Bools, Floats
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing.episode import Episode
-from swiftroll.engine.policy import Turn, explanation, frozen
-from swiftroll.engine.scene import Point, Scene, View
+from swiftroll.engine.policy import HasValues, Turn, explanation, frozen
+from swiftroll.engine.scene import Advice, Point, Scene, View
 from swiftroll.ui.activities.rewind import RewindBuffer
 from swiftroll.ui.activities.views import BrainView
 
@@ -113,7 +113,18 @@ class Playback:
             return list(space.to_columns(action)[:, 0, 0])
 
         explain = partial(explanation, policy, row, observation, memory=memory)
-        return BrainView(observation, explain, choose, space, remembers=bool(len(memory)))
+        game, remembers = episode.game, bool(len(memory))
+        return BrainView(observation, explain, choose, space, remembers, game.inputs, game.one_hot)
+
+    def _advise(self, row: int, observations: Floats) -> Advice:
+        episode = self.visible
+        if isinstance(episode.policy, HasValues):
+            values = episode.policy.action_values(row, observations)
+            return Advice(values.argmax(axis=0), values)
+        seeds = [episode.seeds[self.course]] * observations.shape[1]
+        turn = cast(Turn, SimpleNamespace(frame=episode.frame, seeds=seeds, deciding=None))
+        alone = frozen(episode.policy).select(np.array([row]))
+        return Advice(alone.act(observations[:, None], turn)[..., 0, :], None)
 
     def crowd(self, pointer: Point | None = None) -> View:
         """Who is where in the visible game, as a scene wants it."""
@@ -127,4 +138,7 @@ class Playback:
             row or 0,
             None if self.human is None else row,
             pointer,
+            episode.players,
+            len(self.colours) - len(episode.players),
+            partial(self._advise, row or 0),
         )

@@ -68,7 +68,9 @@ class Playing(Activity):
 
     @property
     def speed(self) -> float:
+        undecided = self.scene.takes_turns and not self.context.player_input.has_presses
         waiting = self.playback.age < COUNTDOWN_SECONDS or self.out
+        waiting |= undecided and not self.finished
         return 0 if waiting or self.context.speed_control.paused else 1
 
     @property

@@ -10,6 +10,7 @@ from swiftroll.engine.playing.workers import cores
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.evaluation import Cores
 from swiftroll.engine.runs.run import Run
+from swiftroll.engine.teaching import ShowsBreeding, ShowsUpdates
 from swiftroll.engine.trainer import (
     Ancestry,
     HasPlot,
@@ -52,6 +53,10 @@ class Training(Activity):
         self._hurry_from = run.generation
         self._hurry_to = generation or len(run.record) + 1
         self._ended_at: float | None = None
+        tours = {"Breeding": ShowsBreeding, "Q-update": ShowsUpdates}
+        self._tour_label = next(
+            (name for name in tours if isinstance(run.trainer, tours[name])), ""
+        )
 
     @property
     def hurrying(self) -> bool:
@@ -141,6 +146,7 @@ class Training(Activity):
             trainer=run.trainer.title or run.config.general.trainer,
             lineage=self._lineage() if self._families else None,
             plot=run.trainer.plot() if isinstance(run.trainer, HasPlot) else None,
+            tour_label=self._tour_label,
         )
 
     def _lineage(self) -> LineageView:

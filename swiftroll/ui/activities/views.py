@@ -1,19 +1,24 @@
 """What the panels may read: frozen views, made afresh for each drawn frame."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from swiftroll.config.source import Source
 from swiftroll.engine.actions import ActionSpace
-from swiftroll.engine.arrays import Floats, Ints
-from swiftroll.engine.game import Game
+from swiftroll.engine.arrays import Bools, Floats, Ints
+from swiftroll.engine.game import Game, Input
 from swiftroll.engine.heredity import Family
-from swiftroll.engine.policy import Diagram, Heatmap
+from swiftroll.engine.playing.setup import GameSetup
+from swiftroll.engine.policy import Diagram, Heatmap, Policy
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.scene import Colour, Plot, Point, Scene, Sketch, View
+from swiftroll.engine.teaching import Birth, Breeding, Cloud, Update
 from swiftroll.engine.trainer import Ancestry
 
 
@@ -29,6 +34,61 @@ class Tile(NamedTuple):
     value: str
 
 
+class Racer(NamedTuple):
+    name: str
+    setup: GameSetup
+    policy: Policy
+    blind: tuple[int, ...] = ()
+
+
+class Standing(NamedTuple):
+    name: str
+    player: int
+    colour: Colour
+    score: float
+    is_out: bool
+
+
+class Pinned(NamedTuple):
+    """Another run's curve, for the chart."""
+
+    name: str
+    rows: Sequence[Generation]
+    column: str = "unseen"
+
+
+class GuideView(NamedTuple):
+    """One step of a lesson. An introduction has no steps."""
+
+    title: str
+    question: str
+    text: str
+    step: int = 0
+    steps: int = 0
+    slider: str | None = None
+
+
+class UpdateView(NamedTuple):
+    latest: Update | None
+    player_name: str
+
+
+@dataclass(frozen=True)
+class BreedingView:
+    moment: object
+    """It changes whenever the picture does."""
+    generation: int
+    steps: Sequence[str]
+    step: int
+    story: Breeding | Cloud | None
+    """None while a generation has yet to be bred."""
+    child: int
+    birth: Birth | None
+    colours: NDArray[np.uint8]
+    veterans: Bools
+    """This and `colours` are of the generation that was bred."""
+
+
 @dataclass(frozen=True)
 class BrainView:
     """The mind of the player in focus, at the frame on stage."""
@@ -41,6 +101,8 @@ class BrainView:
     """Each part of the action that it takes when it does not explore."""
     actions: ActionSpace
     remembers: bool
+    inputs: Sequence[Input]
+    one_hot: Sequence[range]
 
 
 @dataclass(frozen=True)
@@ -89,6 +151,8 @@ class StageView:
     tiles: Sequence[Tile]
     plot: Plot | None
     sketch: SketchView | None
+    standings: Sequence[Standing] = ()
+    """Of a race among champions."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +184,8 @@ class PopulationView:
     lineage: LineageView | None = None
     plot: Plot | None = None
     """The trainer's own."""
+    tour_label: str = ""
+    """What the button says that shows the algorithm at work, if the trainer can."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +205,9 @@ class RunView:
     record: Sequence[Generation]
     original: Sequence[float] | None
     """The scores on unseen courses of the run that this one branched from."""
+    name: str
+    defaults: Mapping[str, Any]
+    others: Sequence[Pinned]
 
 
 @dataclass(frozen=True)
@@ -158,3 +227,7 @@ class WindowView:
     blinding: BlindingView | None
     speed: str
     paused: bool
+    guide: GuideView | None
+    breeding: BreedingView | None
+    update: UpdateView | None
+    pinned: Collection[Path]

@@ -26,6 +26,10 @@ class PlayerInput:
         self._pressed: set[str] = set()
         self._moved = self._clicked = False
 
+    @property
+    def has_presses(self) -> bool:
+        return bool(self._pressed)
+
     def press(self, scancode: int, control: str) -> None:
         self._held[scancode] = control
         self._pressed.add(control)

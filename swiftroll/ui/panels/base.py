@@ -37,5 +37,9 @@ class Panel(Part):
     def available(self, view: WindowView) -> bool:
         return view.run is not None
 
+    def claim(self, view: WindowView) -> object:
+        """Each time that this turns into something new and true, the panel comes to the front."""
+        return None
+
     @abstractmethod
     def caption(self, gui: Gui, box: Box, view: WindowView) -> None: ...

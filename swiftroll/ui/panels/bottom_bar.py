@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from swiftroll.engine.scene import BLUE, MUTED, ORANGE, RED, YELLOW
+from swiftroll.ui import racing
 from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.capture.camera import Camera
 from swiftroll.ui.controls.speed import SPEEDS
 from swiftroll.ui.drawing.gui import Gui
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.panels.base import Part
+from swiftroll.ui.panels.menu import Item, Menu
 from swiftroll.ui.workbench import Workbench
 
 
@@ -20,10 +22,18 @@ def _generations(view: WindowView) -> tuple[int, int]:
 
 
 class BottomBar(Part):
-    def __init__(self, bench: Workbench, camera: Camera, record: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        bench: Workbench,
+        camera: Camera,
+        record: Callable[[], None],
+        pop_up: Callable[[Menu], None],
+    ) -> None:
         super().__init__(bench)
         self._camera = camera
         self._record = record
+        self._pop_up = pop_up
+        self._race_button = Box(10, 10, 0, 0)
         self._dragged: int | None = None
 
     def redraw_key(self, view: WindowView) -> object:
@@ -33,6 +43,15 @@ class BottomBar(Part):
 
     def shift(self, step: int) -> None:
         self.bench.rewind(_generations(self.bench.view())[0] + step)
+
+    def choose_racers(self) -> None:
+        racing_now = {standing.name for standing in self.bench.view().stage.standings}
+        items = [Item("You against the champion", self.bench.race, "C")]
+        for name, fetch in racing.candidates(self.bench).items():
+            note = "take out of the race" if name in racing_now else "add to the race"
+            toggle = partial(racing.toggle, self.bench, name, fetch)
+            items.append(Item(name[:1].upper() + name[1:], toggle, note, name in racing_now))
+        self._pop_up(Menu(items, self._race_button))
 
     def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
         bench, stage = self.bench, view.stage
@@ -53,7 +72,7 @@ class BottomBar(Part):
             bench.toggle_pause,
             "Pause (P or Space)",
             on=view.paused,
-            accent=YELLOW,
+            accent=theme.yellow,
         )
         gui.button(take("Step", gap=12), "Step", partial(bench.step, 1), "One frame ( . )")
         for key, speed in enumerate(SPEEDS, 1):
@@ -69,15 +88,20 @@ class BottomBar(Part):
         recording = self._camera.gif is not None
         label, tip = "Stop" if recording else "Record", "Record the window as a GIF (V)"
         gui.button(
-            take("Record", from_right=True), label, self._record, tip, on=recording, accent=RED
+            take("Record", from_right=True),
+            label,
+            self._record,
+            tip,
+            on=recording,
+            accent=theme.red,
         )
-        racing = stage.racing
-        gui.button(
-            take("Race", from_right=True), "Race", bench.race, "Race the champion (C)", on=racing
-        )
+        self._race_button = take("Race", from_right=True)
+        tip = "Race the champion yourself (C), or race champions and generations (Shift+C)"
+        on = stage.racing or bool(stage.standings)
+        gui.button(self._race_button, "Race", self.choose_racers, tip, on=on)
         label = "Play yourself" if roomy else "Play"
         tip = f"Play yourself (M), or take over from the leader (Shift+M)\n{stage.scene.hint}"
-        on = stage.person_playing and not racing
+        on = stage.person_playing and not stage.racing
         gui.button(take(label, from_right=True), label, bench.toggle_manual, tip, on=on)
         if view.run:
             self._timeline(gui, Box(left + 6, box.y, right - left - 12, box.height), view)
@@ -90,7 +114,9 @@ class BottomBar(Part):
         else:
             texts = ["drag back to rewind and fork", "rewind"]
         text = gui.first_that_fits(box.width - 8, *texts)
-        gui.fitted(text, box.x + 6, box.y + 14, box.width, ORANGE if shown < live else MUTED)
+        gui.fitted(
+            text, box.x + 6, box.y + 14, box.width, theme.orange if shown < live else theme.muted
+        )
 
         def move(position: float, done: bool) -> None:
             generation = 1 + round(position * (_generations(self.bench.view())[1] - 1))
@@ -100,5 +126,5 @@ class BottomBar(Part):
 
         position = (shown - 1) / (live - 1) if live > 1 else 1
         tip = "Watch a past generation ( [ and ] ). End returns to the live run."
-        colour = ORANGE if shown < live else BLUE
+        colour = theme.orange if shown < live else theme.blue
         gui.slider("timeline", box.inset(0, 20, 0, 4), position, move, tip, colour)

@@ -10,11 +10,10 @@ from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
 from swiftroll.engine.policies.grid import dimension_names
 from swiftroll.engine.policy import Diagram, Heatmap
-from swiftroll.engine.scene import INK, MUTED, ORANGE, PURPLE, YELLOW
 from swiftroll.ui.activities.views import BrainView, StageView, WindowView
-from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.decision import draw_decision, rows_of, short_number, width_for
 from swiftroll.ui.panels.heatmap import draw_heatmap
@@ -56,6 +55,8 @@ class Brain(Panel):
         stage, name = view.stage, view.stage.focus_name
         if stage.has_person:
             options = ["what it would do in your place", "in your place"]
+        elif stage.standings:
+            options = [f"{name}  ·  J and K: another", name]
         elif not view.run:
             options = ["the champion"]
         elif stage.followed:
@@ -70,18 +71,20 @@ class Brain(Panel):
         self._footer(gui, box.inset(0, box.height - FOOTER + 4, 0, -4), view)
         if brain is None:
             if not stage.focus_alive:
-                gui.text("This player is out.", *box.centre, TEXT, MUTED, align="center")
+                gui.text("This player is out.", *box.centre, TEXT, theme.muted, align="center")
             return
         box = box.inset(0, 0, 0, FOOTER)
-        names = [one.name for one in stage.game.inputs]
+        names = [one.name for one in brain.inputs]
         along = self._along if self._along is not None and self._along < len(names) else None
         longest = sorted(names, key=len)[-8:]
-        margin = min(max(gui.width_of(one, SMALL) for one in longest), box.width / 4) + VALUE_WIDTH
+        margin = (
+            min(max(gui.width_of(one, SMALL) for one in longest), box.width / 3.2) + VALUE_WIDTH
+        )
         labels, rest = box._replace(width=margin), box.inset(margin + 4, 0, 0, 0)
         reasons = brain.explain(along)
         listed = list(range(len(names)))
         if isinstance(reasons, Heatmap) or box.height < LEAST_PITCH * len(names):
-            listed = _telling_inputs(brain.observation, stage.game.one_hot)
+            listed = _telling_inputs(brain.observation, brain.one_hot)
         pitch = min(box.height / len(listed), 22 if isinstance(reasons, Heatmap) else 46)
         blinded = view.blinding.inputs if view.blinding else frozenset()
         self._inputs(gui, labels, names, listed, brain.observation, pitch, blinded)
@@ -89,12 +92,12 @@ class Brain(Panel):
             self._network(gui, rest, reasons, stage, brain)
         elif isinstance(reasons, Heatmap):
             rest = rest.inset(12, 0, 0, 0)
-            draw_heatmap(gui, rest, reasons, dimension_names(names, stage.game.one_hot))
             tip = (
                 "What each action is expected to earn, with the other inputs as they are now. "
                 "Click to look along another input (H)."
             )
             gui.hotspots.append(Hotspot("table", rest, tip, self.next_slice))
+            draw_heatmap(gui, rest, reasons, dimension_names(names, brain.one_hot))
 
     def next_slice(self) -> None:
         """Look along the next input that the table uses."""
@@ -124,15 +127,19 @@ class Brain(Panel):
             line = Box(box.x - 4, y - min(pitch, 22) / 2, box.width + 6, min(pitch, 22))
             blind = index in blinded
             if gui.over(line):
-                gui.rect(*line, theme.CONTROL, radius=4)
+                gui.rect(*line, theme.control, radius=4)
             gui.fitted(
-                names[index], box.x, y, box.width - VALUE_WIDTH + 1, ORANGE if blind else MUTED
+                names[index],
+                box.x,
+                y,
+                box.width - VALUE_WIDTH + 1,
+                theme.orange if blind else theme.muted,
             )
             text = short_number(float(observation[index]))
-            gui.text(text, box.right, y, SMALL, INK, align="right")
+            gui.text(text, box.right, y, SMALL, theme.ink, align="right")
             if blind:
-                gui.rect(box.x, y, box.width, 1, ORANGE)
-            tip = "Click to score this player without this input (I). Training is not affected."
+                gui.rect(box.x, y, box.width, 1, theme.orange)
+            tip = "Click to switch this input off in a twin, and race the two (I). Training waits."
             gui.hotspots.append(Hotspot(names[index], line, tip, partial(self.bench.blind, index)))
 
     def _network(
@@ -143,10 +150,10 @@ class Brain(Panel):
         width = min(width_for(gui, space, with_q=q is not None), box.width / 2.5)
         # A Q-network's weights change as it plays, so its picture is renewed now and then.
         age = 0 if q is None else stage.frame // REWIRE_EVERY
-        key = stage.identity, stage.focus, box, gui.scale, age
+        key = stage.identity, stage.focus, box, gui.scale, age, theme.is_light
         if not self._wiring or self._wiring[0] != key:
             self._wiring = key, Wiring(diagram, box.inset(0, 0, width + 8, 0), gui)
-        self._wiring[1].draw(gui, diagram.values)
+        self._wiring[1].draw(gui, diagram)
         rows = rows_of(space, brain.choose(), q, box.height)
         draw_decision(gui, box.inset(box.width - width, 0, 0, 0), rows)
 
@@ -155,28 +162,30 @@ class Brain(Panel):
         y = box.centre[1]
         scrubbing = stage.rewindable is not None and (view.paused or stage.scrubbed)
         if test:
-            text = "Playing with and without…"
+            text = "Scoring it with and without"
             if scores := test.scores:
                 name = test.player_name
                 both = f"{figure(scores[0])} with, {figure(scores[1])} without"
                 full = f"{name} scores {both}, over {test.courses} courses"
                 room = box.width - 120 * scrubbing
                 text = gui.first_that_fits(room, full, f"{name}: {both}") or both
-            gui.fitted(text, box.x, y, box.width, YELLOW)
+            gui.fitted(text, box.x, y, box.width, theme.yellow)
             box = box.inset(gui.width_of(text, SMALL) + 10, 0, 0, 0)
         elif not scrubbing:
             hints = [
-                "Click an input to blind it. Pause to scrub back.",
-                "Click an input to blind it.",
+                "Click an input to switch it off. Pause to scrub back.",
+                "Click an input to switch it off.",
             ]
             if stage.brain and stage.brain.remembers:
-                gui.text(LOOPS, box.right, y, SMALL, PURPLE, align="right")
+                gui.text(LOOPS, box.right, y, SMALL, theme.purple, align="right")
                 box = box.inset(0, 0, gui.width_of(LOOPS, SMALL) + 10, 0)
             gui.fitted(gui.first_that_fits(box.width, *hints), box.x, y, box.width)
         if scrubbing and stage.rewindable and box.width > 100:
             first, last = stage.rewindable
             ago = (last - stage.frame) / stage.game.tick_rate
-            gui.text(f"−{ago:.2f} s" if ago else "now", box.right, y, SMALL, MUTED, align="right")
+            gui.text(
+                f"−{ago:.2f} s" if ago else "now", box.right, y, SMALL, theme.muted, align="right"
+            )
             gui.slider(
                 "scrub",
                 box.inset(0, 0, 50, 0),

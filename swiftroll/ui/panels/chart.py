@@ -6,11 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.scene import MUTED, Colour
-from swiftroll.ui.drawing import theme
+from swiftroll.engine.scene import Colour
 from swiftroll.ui.drawing.gui import SMALL, Gui
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.drawing.ticks import round_step
+
+LEGEND_LINE = 15
 
 
 class Chart:
@@ -30,20 +32,21 @@ class Chart:
         self.area = area = box.inset(margin, 7, 4, 20)
         for index, label in zip(steps, labels, strict=True):
             y = self.y(index * step)
-            gui.rect(area.x, y, area.width, 1, theme.GRID)
-            gui.text(label, area.x - 8, y, SMALL, MUTED, align="right", optional=True)
+            gui.rect(area.x, y, area.width, 1, theme.grid)
+            gui.text(label, area.x - 8, y, SMALL, theme.muted, align="right", optional=True)
         base = area.bottom + 14
-        gui.text(x_label, box.right, base, SMALL, MUTED, align="right")
+        gui.text(x_label, box.right, base, SMALL, theme.muted, align="right")
         limit = box.right - gui.width_of(x_label, SMALL) - 8
         stride = max(1, int(round_step(self.last, max(2, area.width // 60))))
         for x in range(stride, self.last + 1, stride):
             if self.x(x) + gui.width_of(f"{x:,}", SMALL) / 2 < limit:
-                gui.text(f"{x:,}", self.x(x), base, SMALL, MUTED, align="center")
+                gui.text(f"{x:,}", self.x(x), base, SMALL, theme.muted, align="center")
 
     def x(self, value: float) -> float:
         return self.area.x + self.area.width * (value - 1) / (self.last - 1)
 
     def y(self, value: float) -> float:
+        value = min(max(value, self.low), self.high)
         return self.area.bottom - self.area.height * (value - self.low) / (self.high - self.low)
 
     def line(self, values: Floats, colour: Colour) -> None:
@@ -74,13 +77,16 @@ class Chart:
         return min(max(x, 1), count)
 
 
-def legend(gui: Gui, box: Box, entries: Sequence[tuple[str, Colour]]) -> None:
-    """As many entries as fit, in order."""
-    x, y = box.x, box.centre[1]
+def legend(gui: Gui, box: Box, entries: Sequence[tuple[str, Colour]]) -> float:
+    """As many entries as fit, on one line or two. Returns the height that they take."""
+    x, y, lowest = box.x, box.y + LEGEND_LINE / 2, box.y + min(box.height, 2 * LEGEND_LINE)
     for name, colour in entries:
         width = gui.width_of(name, SMALL) + 12
         if x + width > box.right:
-            break
+            if y + LEGEND_LINE > lowest or width > box.width:
+                break
+            x, y = box.x, y + LEGEND_LINE
         gui.circle(x + 4, y, 4, colour)
-        gui.text(name, x + 12, y, SMALL, MUTED)
+        gui.text(name, x + 12, y, SMALL, theme.muted)
         x += width + 10
+    return y + LEGEND_LINE / 2 - box.y

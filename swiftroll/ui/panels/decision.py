@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from swiftroll.engine.actions import ActionSpace, Axis, Choice, nearest_to_zero
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.scene import BLUE, INK, MUTED, ORANGE
-from swiftroll.ui.drawing import theme
+from swiftroll.engine.scene import mix
 from swiftroll.ui.drawing.gui import SMALL, TEXT, Gui
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 
 LEAST_ROW, MOST_ROW, MOST_PITCH = 20, 34, 46
 VALUE_WIDTH = 38
@@ -69,8 +69,8 @@ def draw_decision(gui: Gui, box: Box, rows: list[Row]) -> None:
             _gauge(gui, pill, *row)
         else:
             on = row.chosen
-            gui.rect(*pill, BLUE if on else theme.CONTROL, radius=7)
-            ink = theme.DARK if on else theme.SOFT
+            gui.rect(*pill, theme.blue if on else theme.control, radius=7)
+            ink = theme.on_accent if on else theme.soft
             if row.q is not None:
                 gui.text(_q_text(row.q), pill.right - 6, middle, SMALL, ink, align="right")
                 pill = pill.inset(0, 0, VALUE_WIDTH + 2, 0)
@@ -85,16 +85,16 @@ def _gauge(gui: Gui, pill: Box, axis: Axis, value: float) -> None:
         pill.x + 4 + (pill.width - 8) * (one - axis.low) / (axis.high - axis.low)
         for one in (rest, value)
     )
-    gui.rect(*pill, theme.CONTROL, radius=7)
+    gui.rect(*pill, theme.control, radius=7)
     bar = pill.inset(0, pill.height - 6, 0, 2) if pill.height >= 24 else pill.inset(0, 2, 0, 2)
-    colour = ORANGE if value < rest else BLUE
+    colour = theme.orange if value < rest else theme.blue
     if pill.height < 24:
-        colour = theme.mix(theme.CONTROL, colour, 0.45)  # It lies behind the words.
-    gui.rect(start - 0.5, bar.y, 1, bar.height, MUTED)
+        colour = mix(theme.control, colour, 0.45)  # It lies behind the words.
+    gui.rect(start - 0.5, bar.y, 1, bar.height, theme.muted)
     gui.rect(min(start, end), bar.y, abs(end - start), bar.height, colour, radius=2)
     y = pill.centre[1] - 3 * (pill.height >= 24)
-    gui.fitted(axis.name, pill.x + 6, y, pill.width - VALUE_WIDTH - 10, theme.SOFT)
-    gui.text(short_number(value), pill.right - 6, y, SMALL, INK, align="right")
+    gui.fitted(axis.name, pill.x + 6, y, pill.width - VALUE_WIDTH - 10, theme.soft)
+    gui.text(short_number(value), pill.right - 6, y, SMALL, theme.ink, align="right")
 
 
 def _q_text(value: float) -> str:

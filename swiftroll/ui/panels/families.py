@@ -3,14 +3,14 @@
 import numpy as np
 import pygame
 
-from swiftroll.engine.scene import BLUE, INK, ORANGE
-from swiftroll.engine.trainer import Ancestry
+from swiftroll.engine.scene import mix
 from swiftroll.ui.activities.views import LineageView, WindowView
-from swiftroll.ui.drawing import theme
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import legend
+from swiftroll.ui.panels.genes import draw_strip
 from swiftroll.ui.workbench import Workbench
 
 MAX_COLUMNS = 60
@@ -45,7 +45,7 @@ class Families(Panel):
         lineage = _lineage(view)
         area = box.inset(0, 0, 0, GENES_HEIGHT)
         pixels = gui.pixels(*area)
-        key = lineage.identity, len(lineage.history), pixels.size
+        key = lineage.identity, len(lineage.history), pixels.size, theme.is_light
         if not self._picture or self._picture[0] != key:
             self._picture = key, self._shares(lineage, pixels.size)
         gui.surface.blit(self._picture[1], pixels)
@@ -70,7 +70,7 @@ class Families(Panel):
         edges = size[1] * (1 - shares.cumsum(axis=0) / np.maximum(shares.sum(axis=0), 1))
         across = np.linspace(0, size[0], len(columns))
         picture = pygame.Surface(size, depth=32)
-        picture.fill(theme.CONTROL)
+        picture.fill(theme.control)
         for number, place in order.items():
             present = np.flatnonzero(shares[place + 1])
             span = slice(max(present[0] - 1, 0), present[-1] + 2)
@@ -78,9 +78,9 @@ class Families(Panel):
                 np.stack([across, edges[i]], 1)[span].tolist() for i in (place, place + 1)
             )
             # Branches of one family share a hue, so neighbours differ in lightness too.
-            shade = theme.mix(colours[number], theme.PAGE, (0.08, 0.42, 0.25)[place % 3])
+            shade = mix(colours[number], theme.page, (0.08, 0.42, 0.25)[place % 3])
             pygame.draw.polygon(picture, shade, upper + lower[::-1])
-            pygame.draw.aalines(picture, theme.PANEL, False, lower)
+            pygame.draw.aalines(picture, theme.panel, False, lower)
         return picture
 
     def _genes(self, gui: Gui, box: Box, lineage: LineageView) -> None:
@@ -89,20 +89,13 @@ class Families(Panel):
         if ancestry is None:
             about = "was kept unchanged" if lineage.veteran else "has no parents on record"
             gui.fitted(f"{name} {about}", box.x, words.centre[1], box.width)
-            gui.rect(*strip, theme.mix(lineage.colour, theme.PANEL, 0.35), radius=2)
+            gui.rect(*strip, mix(lineage.colour, theme.panel, 0.35), radius=2)
             return
         parents = [
             (f"parent {parent + 1}", colour)
-            for parent, colour in zip(ancestry.parents, (BLUE, ORANGE), strict=False)
+            for parent, colour in zip(ancestry.parents, (theme.blue, theme.orange), strict=False)
         ]
-        legend(gui, words, [*parents, (f"{ancestry.mutated.sum()} mutated", INK)])
-        gui.surface.blit(_strip(ancestry, gui.pixels(*strip).size), gui.pixels(*strip))
-        tip = f"The genes of {name}, by the parent that gave each. White ones mutated."
+        legend(gui, words, [*parents, (f"{ancestry.mutated.sum()} mutated", theme.ink)])
+        draw_strip(gui, strip, ancestry.from_second, np.flatnonzero(ancestry.mutated))
+        tip = f"The genes of {name}, by the parent that gave each. Ticks are mutations."
         gui.hotspots.append(Hotspot("genes", box, tip))
-
-
-def _strip(ancestry: Ancestry, size: tuple[int, int]) -> pygame.Surface:
-    palette = np.array([theme.mix(colour, theme.PANEL, 0.3) for colour in (BLUE, ORANGE)], np.uint8)
-    genes = np.repeat(palette[ancestry.from_second.astype(int)][:, None], 3, axis=1)
-    genes[ancestry.mutated, :2] = INK
-    return pygame.transform.scale(pygame.surfarray.make_surface(genes), size)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from swiftroll.engine.arrays import Floats
+from swiftroll.engine.figures import figure
 from swiftroll.engine.policy import Heatmap
-from swiftroll.engine.scene import INK, MUTED
-from swiftroll.ui.drawing import theme
-from swiftroll.ui.drawing.gui import SMALL, Gui
+from swiftroll.ui.drawing.gui import SMALL, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 
 AXIS, HEADING = 30, 17
 LEAST_ROW, MOST_ROW = 17, 56
@@ -27,7 +26,11 @@ def draw_heatmap(gui: Gui, box: Box, heatmap: Heatmap, inputs: Sequence[str]) ->
             now = place != twin.place
             heading = f"{inputs[twin.input]} = {twin.centres[place]:.3g}"
             gui.fitted(
-                heading, half.x + margin, half.y + 8, half.width - margin, INK if now else MUTED
+                heading,
+                half.x + margin,
+                half.y + 8,
+                half.width - margin,
+                theme.ink if now else theme.muted,
             )
             shown = heatmap if now else twin.heatmap
             _cells(gui, half.inset(0, HEADING, 0, 0), margin, shown, actions, now)
@@ -52,6 +55,7 @@ def _cropped(heatmap: Heatmap, rows: int, columns: int) -> Heatmap:
         heatmap.centres[first : first + size],
         heatmap.current - first,
         [heatmap.actions[action] for action in best],
+        heatmap.first_value,
     )
 
 
@@ -62,32 +66,42 @@ def _cells(
     rows, bins = heatmap.values.shape
     width, height = (box.width - margin) / bins, box.height / rows
     gap = min(2, width / 6)
-    shades = _shades(heatmap.values)
+    shades = shades_of(heatmap)
     best = int(heatmap.values[:, heatmap.current].argmax()) if now else None
     for action, values in enumerate(heatmap.values.tolist()):
         y = box.y + (rows - 1 - action) * height
         label = gui.shorten(actions[action], SMALL, margin - 7)
         gui.text(
-            label, box.x, y + height / 2, SMALL, INK if action == best else MUTED, optional=True
+            label,
+            box.x,
+            y + height / 2,
+            SMALL,
+            theme.ink if action == best else theme.muted,
+            optional=True,
         )
         for column, value in enumerate(values):
             cell = Box(box.x + margin + column * width, y, width - gap, height - 2)
             shade = shades[action][column]
-            fill = theme.signed(shade) if abs(shade) > 0.1 else theme.GRID
+            fill = theme.signed(shade) if shade else theme.grid
             gui.rect(*cell, fill, radius=4 * (width > 12))
-            text = _short(value)
-            if value and height >= 15 and width > 26 and gui.width_of(text, SMALL) < cell.width - 2:
-                ink = theme.DARK if abs(shade) > 0.6 else INK
+            if gui.over(cell):
+                still = "" if shade else "\nIt still has the value that it began with."
+                where = f"{actions[action]}, at {figure(heatmap.centres[column])}"
+                gui.hotspots.append(Hotspot("chart", cell, f"{where}: {figure(value)}{still}"))
+            if shade and height >= 15 and width > 20:
+                text = gui.first_that_fits(cell.width - 1, *_spellings(value))
+                ink = theme.on_accent if abs(shade) > 0.6 else theme.ink
                 gui.text(text, *cell.centre, SMALL, ink, align="center")
             if (action, column) == (best, heatmap.current):
-                gui.rect(*cell, INK, radius=4, outline=2)
+                gui.rect(*cell, theme.ink, radius=4, outline=2)
 
 
-def _short(value: float) -> str:
-    """Few enough digits for a cell, but a small reward is not rounded away."""
-    if abs(value) < 0.1:
-        return f"{value:+.1g}"
-    return f"{value:+.1f}" if abs(value) < 10 else f"{value:.0f}"
+def _spellings(value: float) -> list[str]:
+    """From the longest to the shortest. A small reward is not rounded away."""
+    if abs(value) >= 9.95:
+        return [f"{value:.0f}"]
+    text = f"{value:.1g}" if abs(value) < 0.1 else f"{value:.1f}"
+    return [text, text.replace("0.", ".") if abs(value) < 0.95 else f"{value:.0f}"]
 
 
 def _axis(gui: Gui, grid: Box, heatmap: Heatmap, name: str) -> None:
@@ -96,19 +110,22 @@ def _axis(gui: Gui, grid: Box, heatmap: Heatmap, name: str) -> None:
     stride = int(np.ceil(38 / width))
     for column in range(stride // 2, bins, stride):
         x = min(grid.x + (column + 0.5) * width, grid.right - 8)
-        colour = INK if column == heatmap.current else MUTED
+        colour = theme.ink if column == heatmap.current else theme.muted
         label = f"{round(float(heatmap.centres[column]), 2):.4g}"
         gui.text(label, x, y, SMALL, colour, align="center", optional=True)
     name = gui.shorten(name, SMALL, grid.width)
-    gui.text(name, grid.centre[0], y + 15, SMALL, MUTED, align="center")
+    gui.text(name, grid.centre[0], y + 15, SMALL, theme.muted, align="center")
 
 
-def _shades(values: Floats) -> list[list[float]]:
-    """From -1 to 1. Where all values share a sign, their spread is what tells."""
-    low, high = float(values.min()), float(values.max())
-    if low > 0:
-        shades = 2 * (values - low) / max(high - low, 1e-6) - (high > low)
-    else:
-        shades = np.where(values > 0, values / max(high, 1e-6), values / max(-low, 1e-6))
-    result: list[list[float]] = shades.tolist()
-    return result
+def shades_of(heatmap: Heatmap) -> list[list[float]]:
+    """From -1 to 1, with each value's own sign. 0 is for a cell that still has its first value.
+
+    Values of one sign often lie close together, so their spread is what sets their strength.
+    """
+    values, shades = heatmap.values, np.zeros(heatmap.values.shape)
+    learned = values != np.float32(heatmap.first_value)
+    for sign, side in ((1, learned & (values >= 0)), (-1, learned & (values < 0))):
+        if len(sizes := abs(values[side])):
+            above_least = (sizes - sizes.min()) / np.ptp(sizes) if np.ptp(sizes) else 0.6
+            shades[side] = sign * (0.25 + 0.75 * above_least)
+    return [row.tolist() for row in shades]

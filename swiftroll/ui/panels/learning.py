@@ -1,23 +1,40 @@
 """The learning chart: scores by generation, with a mark at every edit."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
 from swiftroll.engine.runs.history import Generation
-from swiftroll.engine.scene import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, YELLOW
+from swiftroll.engine.scene import Colour, mix
 from swiftroll.ui.activities.messages import in_brief
-from swiftroll.ui.activities.views import WindowView
-from swiftroll.ui.drawing import theme
+from swiftroll.ui.activities.views import RunView, WindowView
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import Chart, legend
 from swiftroll.ui.workbench import Workbench
 
-SERIES = {"best": BLUE, "median": MUTED, "unseen": YELLOW}
+SERIES = ("best", "median", "unseen")
+CEILING_IN_SIGHT = 1.6
+"""A ceiling further above the scores than this would flatten them, and is left off."""
+LOWEST = 10
+"""Negative scores can begin far below. The axis leaves out this percentage of them."""
+
+
+def _colours() -> list[Colour]:
+    return [theme.blue, theme.muted, theme.yellow]
+
+
+def _others(run: RunView) -> list[tuple[str, Colour, Floats]]:
+    """The curves of other runs: a lesson's control, the run that this one forked from, and pins."""
+    curves = [(one.name, [getattr(row, one.column) for row in one.rows]) for one in run.others]
+    curves += [("original", list(run.original))] if run.original is not None else []
+    colours = cycle([theme.purple, theme.orange, theme.red, theme.ink, theme.green])
+    return [(name, next(colours), np.array(values)) for name, values in curves]
 
 
 class Learning(Panel):
@@ -38,13 +55,19 @@ class Learning(Panel):
             view.population.rewound_to,
             run.coming_edit,
             view.stage.ceiling,
+            [(one.name, len(one.rows)) for one in run.others],
+            view.pinned,
         )
 
+    def claim(self, view: WindowView) -> object:
+        return view.run and view.run.others and (view.run.identity, len(view.run.others))
+
     def caption(self, gui: Gui, box: Box, view: WindowView) -> None:
-        entries = list(SERIES.items())
-        entries += [("original", PURPLE)] if view.run and view.run.original is not None else []
-        entries += [("ceiling", GREEN)] if view.stage.ceiling else []
-        legend(gui, box, entries)
+        assert view.run
+        label = "Unpin" if view.run.folder.resolve() in view.pinned else "Pin"
+        if box.width >= 56:
+            tip = "Keep this run's unseen curve on the chart of later runs (Z)"
+            gui.button(Box(box.right - 56, box.y, 56, 24), label, self.bench.toggle_pin, tip)
 
     def _catch_up(self, rows: Sequence[Generation]) -> None:
         """Only new generations are read, so that a long run draws as fast as a short one."""
@@ -58,36 +81,45 @@ class Learning(Panel):
     def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
         assert view.run
         self._catch_up(view.run.record)
-        table, ceiling = self._table, view.stage.ceiling
-        original = np.array(view.run.original or [])
-        everything = np.concatenate([table.ravel(), original, [0, ceiling or 0]])
+        table, ceiling, others = self._table, view.stage.ceiling, _others(view.run)
+        scores = np.concatenate([table.ravel(), *(values for *_, values in others)])
+        low = min(float(np.percentile(scores, LOWEST)), 0) if len(scores) else 0
+        high = float(scores.max(initial=0))
+        if ceiling and len(scores) and ceiling > CEILING_IN_SIGHT * high >= 0:
+            ceiling = None
+        entries = [*zip(SERIES, _colours(), strict=True), *(other[:2] for other in others)]
+        box = box.inset(
+            0, legend(gui, box, entries + [("ceiling", theme.green)] * bool(ceiling)), 0, 0
+        )
         coming = view.run.coming_edit
-        last = max(len(table), len(original), coming or 0)
-        chart = Chart(gui, box, last, everything.min(), everything.max(), "generation")
+        last = max(len(table), coming or 0, *(len(values) for *_, values in others))
+        chart = Chart(gui, box, last, min(low, ceiling or 0), max(high, ceiling or 0), "generation")
         for generation in {*self._edits[-200:], *([coming] if coming else [])}:
-            chart.marker(generation, theme.mix(theme.PANEL, ORANGE, 0.5))
-            gui.arrow(chart.x(generation), chart.area.y, 1, ORANGE)
+            chart.marker(generation, mix(theme.panel, theme.orange, 0.5))
+            gui.arrow(chart.x(generation), chart.area.y, 1, theme.orange)
         if rewound_to := view.population.rewound_to:
-            chart.marker(rewound_to, INK)
+            chart.marker(rewound_to, theme.ink)
         if ceiling:
-            chart.dashes(ceiling, GREEN)
-        chart.line(original, PURPLE)
-        for column, colour in enumerate(SERIES.values()):
+            chart.dashes(ceiling, theme.green)
+        for _, colour, values in others:
+            chart.line(values, colour)
+        for column, colour in enumerate(_colours()):
             chart.line(table[:, column], colour)
         if generation := chart.hovered(len(table)) or 0:
-            chart.marker(generation, theme.SOFT)
-            for value, colour in zip(table[generation - 1], SERIES.values(), strict=True):
+            chart.marker(generation, theme.soft)
+            for value, colour in zip(table[generation - 1], _colours(), strict=True):
                 gui.circle(chart.x(generation), chart.y(value), 4, colour)
             gui.hotspots.append(
-                Hotspot("chart", box, self._readout(self._rows[generation - 1], original))
+                Hotspot("chart", box, self._readout(self._rows[generation - 1], others))
             )
 
-    def _readout(self, row: Generation, original: Floats) -> str:
+    def _readout(self, row: Generation, others: list[tuple[str, Colour, Floats]]) -> str:
         lines = [
             f"Generation {row.generation:,}",
             f"best {figure(row.best)}, median {figure(row.median)}",
             f"on unseen courses {figure(row.unseen)}",
         ]
-        if row.generation <= len(original):
-            lines.append(f"the original, on unseen courses {figure(original[row.generation - 1])}")
+        for name, _, values in others:
+            if row.generation <= len(values):
+                lines.append(f"{name}: {figure(values[row.generation - 1])}")
         return "\n".join([*lines, in_brief(row.edit)] if row.edit else lines)

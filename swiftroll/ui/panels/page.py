@@ -5,11 +5,12 @@ from functools import partial
 
 import pygame
 
-from swiftroll.engine.scene import INK, MUTED, Point
+from swiftroll.engine.scene import Point
 from swiftroll.ui.activities.views import WindowView
-from swiftroll.ui.drawing import surfaces, theme
+from swiftroll.ui.drawing import surfaces
 from swiftroll.ui.drawing.gui import TITLE, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box, Layout, arrange, scale_for
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.panels.base import Panel, Part
 
 PADDING = 14
@@ -35,6 +36,8 @@ class Page:
         self._layout: Layout | None = None
         self._front: list[str] = []
         """The tabs that were chosen, latest first."""
+        self._claims: dict[str, object] = {}
+        self._is_light = False
 
     @property
     def box(self) -> Box:
@@ -43,6 +46,12 @@ class Page:
     @property
     def hotspots(self) -> list[Hotspot]:
         return [hotspot for drawn in self.drawn.values() for hotspot in drawn.gui.hotspots]
+
+    @property
+    def message_room(self) -> Box:
+        """The stage, where a message hides no figures."""
+        stage = self._layout and self._layout.stage
+        return stage or self.box.inset(0, 0, 0, 64)
 
     def bring_forward(self, name: str) -> None:
         self._front = [name, *(other for other in self._front if other != name)]
@@ -56,18 +65,24 @@ class Page:
 
     def draw(self, size: tuple[int, int], view: WindowView, mouse: Point | None) -> None:
         scale = scale_for(size, self.large_text)
-        if (size, scale) != (self.surface.size, self.scale):
+        if (size, scale, theme.is_light) != (self.surface.size, self.scale, self._is_light):
+            self._is_light = theme.is_light
             self.surface, self.scale, self._layout = pygame.Surface(size, depth=32), scale, None
             surfaces.forget()
         available = [name for name, panel in self.panels.items() if panel.available(view)]
-        width, height = view.stage.scene.size
-        layout = arrange(self.box.width, self.box.height, width / height, available)
+        for name in available:
+            claim = self.panels[name].claim(view)
+            if claim and claim != self._claims.get(name):
+                self.bring_forward(name)
+            self._claims[name] = claim
+        (width, height), guided = view.stage.scene.size, view.guide is not None
+        layout = arrange(self.box.width, self.box.height, width / height, available, guided=guided)
         if layout != self._layout:
             self._layout, self.drawn = layout, {}
-            self.surface.fill(theme.PAGE)
+            self.surface.fill(theme.page)
         for name, part in self.parts.items():
             box = getattr(layout, name)
-            if gui := self._gui_if_stale(name, box, part.redraw_key(view), mouse):
+            if box and (gui := self._gui_if_stale(name, box, part.redraw_key(view), mouse)):
                 part.draw(gui, box, view)
         for box, names in layout.slots:
             front = self._front_of(names)
@@ -87,7 +102,7 @@ class Page:
         self.drawn[key] = Drawn(box, (redraw_key, mouse), gui)
         self.surface.set_clip(gui.pixels(*box))
         if key != "stage":
-            self.surface.fill(theme.PAGE)
+            self.surface.fill(theme.page)
         return gui
 
     def _card(
@@ -98,10 +113,17 @@ class Page:
         for name in names:
             heading = self.panels[name].heading(view)
             tab = Box(x, y - 12, gui.width_of(heading, TITLE, True), 26)
-            gui.text(heading, x, y, TITLE, INK if name == front else MUTED, bold=name == front)
+            gui.text(
+                heading,
+                x,
+                y,
+                TITLE,
+                theme.ink if name == front else theme.muted,
+                bold=name == front,
+            )
             if len(names) > 1:
                 if name == front:
-                    gui.rect(x, y + 11, tab.width, 2, INK)
+                    gui.rect(x, y + 11, tab.width, 2, theme.ink)
                 show = partial(self.bring_forward, name)
                 gui.hotspots.append(Hotspot(heading, tab, "Switch panel (Tab)", show))
             x = tab.right + 14

@@ -9,6 +9,7 @@ from swiftroll.engine.scene import Plot
 from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.panels.base import Panel
 from swiftroll.ui.panels.chart import Chart, legend
 from swiftroll.ui.workbench import Workbench
@@ -35,12 +36,16 @@ class DeclaredPlot(Panel):
     def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
         plot = self._plot_of(view)
         assert plot
-        legend(gui, box._replace(height=12), [(curve.name, curve.colour) for curve in plot.curves])
+        legend(
+            gui,
+            box._replace(height=12),
+            [(curve.name, theme.legible(curve.colour)) for curve in plot.curves],
+        )
         last = max((len(curve.values) for curve in plot.curves), default=0)
         room = box.inset(0, 14, 0, 0)
         chart = Chart(gui, room, max(last, 20), 0, plot.top, plot.x_label, plot.unit)
         for curve in plot.curves:
-            chart.line(np.asarray(curve.values, float), curve.colour)
+            chart.line(np.asarray(curve.values, float), theme.legible(curve.colour))
         if x := chart.hovered(last):
             reached = [curve for curve in plot.curves if len(curve.values) >= x]
             lines = [f"{c.name}: {figure(c.values[x - 1])}{plot.unit}" for c in reached[:12]]

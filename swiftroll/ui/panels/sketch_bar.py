@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from swiftroll.engine.scene import YELLOW
 from swiftroll.ui import drawn_rule
 from swiftroll.ui.activities.views import SketchView
 from swiftroll.ui.drawing.gui import Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.workbench import Workbench
 
 HEIGHT = 28
@@ -38,7 +38,7 @@ def draw_sketch_bar(
     if view.can_keep:
         label = "Train on it" if trains else "Keep it"
         tip = "From the next generation. It is saved with the run" if trains else label
-        gui.button(take(label), label, keep, f"{tip} (Enter)", on=True, accent=YELLOW)
+        gui.button(take(label), label, keep, f"{tip} (Enter)", on=True, accent=theme.yellow)
     notes = ("A try-out: nobody learns. Draw again, or", "A try-out") if view.can_keep else ()
     room = right - bar.x - 14
     gui.fitted(gui.first_that_fits(room, *notes), bar.x + 14, bar.centre[1], room)

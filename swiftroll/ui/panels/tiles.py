@@ -3,10 +3,10 @@
 import numpy as np
 
 from swiftroll.engine.figures import figure
-from swiftroll.engine.scene import INK
 from swiftroll.ui.activities.views import StageView, Tile, WindowView
 from swiftroll.ui.drawing.gui import Gui
 from swiftroll.ui.drawing.layout import Box
+from swiftroll.ui.drawing.theme import theme
 from swiftroll.ui.panels.base import Part
 
 
@@ -23,18 +23,22 @@ class Tiles(Part):
     def redraw_key(self, view: WindowView) -> list[Tile]:
         stage, score = view.stage, view.population.champion_score
         tiles = list(view.population.counters)
-        if view.run and not stage.scene.opponent:
+        if view.run and not stage.scene.opponent and not stage.standings:
             tiles.append(_alive(stage))
         labels = ("Champion, on unseen courses", "Champion, unseen", "Champion")
         tiles += [*stage.tiles, Tile(labels, "–" if score is None else figure(score))]
-        if stage.ceiling:
+        if stage.ceiling and stage.ceiling < 0:
+            tiles.append(Tile(("The best possible", "The best"), figure(stage.ceiling)))
+        elif stage.ceiling:
             share = "–" if score is None else f"{int(100 * score / stage.ceiling)} %"
             tiles.append(Tile(("Of the best possible", "Of the best"), share))
         return tiles[:4]
 
     def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
         tiles = self.redraw_key(view)
-        if box.height > 120 and len(tiles) > 2:
+        if box.height > max(box.width * 0.9, 220):
+            boxes = box.rows(*[1] * len(tiles), gap=6)
+        elif box.height > 100 and len(tiles) > 2:
             upper, lower = box.rows(1, 1)
             boxes = upper.columns(1, 1) + lower.columns(*[1] * (len(tiles) - 2))
         else:
@@ -50,4 +54,4 @@ class Tiles(Part):
                 largest,
                 largest * room / max(1, gui.width_of("0" * len(value), largest, True) * 0.9),
             )
-            gui.text(gui.shorten(value, size, room, True), x, y + 8, size, INK, bold=True)
+            gui.text(gui.shorten(value, size, room, True), x, y + 8, size, theme.ink, bold=True)

@@ -1,14 +1,22 @@
 """An open run: its folder, its live generation, and the files that edit it."""
 
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
 from swiftroll import registry
+from swiftroll.config.resolve import entries_of, resolve
 from swiftroll.config.source import Source
 from swiftroll.engine.runs.config import Config
+from swiftroll.errors import UserError
+from swiftroll.store import labels
 from swiftroll.store.saved_run import SavedRun
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.training import Training
-from swiftroll.ui.activities.views import RunView
+from swiftroll.ui.activities.views import Pinned, RunView
 from swiftroll.ui.project.editor import Editor
 from swiftroll.ui.project.reloader import NewCode, Reloader
+from swiftroll.ui.project.teaching import Teaching
 
 
 class Project:
@@ -18,6 +26,8 @@ class Project:
         self.reloader = Reloader.of(saved)
         """None unless the game is a user's own file."""
         self.live = Training(context, saved.run)
+        self.teaching = Teaching(source, lesson) if (lesson := source.lesson()) else None
+        self.name = labels.name_of(saved.path)
         self.old_code_until = 0
         """The last generation that is known to have been played before the game was reloaded."""
         self._identity = object()
@@ -29,6 +39,7 @@ class Project:
         before, self.reloader.waiting = self.saved.run.config.setup.code, None
         registry.put_in_place(code.module)
         self.saved.reload_game()
+        vars(self).pop("defaults", None)
         self.saved.edit(code.new_defaults)
         if self.saved.run.config.setup.code != before:
             self.old_code_until = len(self.saved.run.record)
@@ -44,7 +55,19 @@ class Project:
             self._config = key, archive.config_after(rewound_to) if rewound_to else run.upcoming
         return self._config[1]
 
-    def view(self, rewound_to: int | None) -> RunView:
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        """What each setting would be if nobody had chosen it, given the game's fixed rules."""
+        config = self.saved.run.config
+        fixed = [
+            key for key in config.effective if key[:6] == "rules." and config.specs[key].restart
+        ]
+        given = {key: config.values[key] for key in ("game", "trainer", *fixed)}
+        with suppress(UserError):
+            return resolve(entries_of(given, "Tune"), window=True).values
+        return {}
+
+    def view(self, rewound_to: int | None, pinned: list[Pinned]) -> RunView:
         run, record = self.saved.run, self.saved.archive.record
         origin = record.header.origin
         in_play = run.generation if run.training.edited else None
@@ -58,4 +81,7 @@ class Project:
             coming_edit=run.generation + 1 if run.pending else in_play,
             record=record.rows,
             original=origin.unseen if origin else None,
+            name=self.name,
+            defaults=self.defaults,
+            others=(self.teaching.curves() if self.teaching else []) + pinned,
         )
