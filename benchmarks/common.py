@@ -48,7 +48,7 @@ def python(*arguments: object, folder: Path = ROOT, **environment: str) -> str:
     return done.stdout
 
 
-def config_of(what: str, settings: Mapping[str, object]) -> "Config":
+def config_of(what: str, settings: Mapping[str, object]) -> Config:
     # Imported here, so that a peer's start-up is not charged for it.
     from swiftroll.config.resolve import entries_of
     from swiftroll.config.source import find
@@ -81,7 +81,7 @@ def evaluate(champion: Path | str, courses: int = 200) -> dict[str, Any]:
     return figures
 
 
-def each(job: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+def each[T](job: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
     """`map` on every core, for work that is not timed."""
     with ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn")) as pool:
         return list(pool.map(job, *arguments))
@@ -133,4 +133,4 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     cells.insert(1, ["-" * width for width in widths])
     print()
     for row in cells:
-        print("|", " | ".join(map(str.ljust, row, widths)), "|", flush=True)
+        print("|", " | ".join(map(str.ljust, row, widths, strict=True)), "|", flush=True)

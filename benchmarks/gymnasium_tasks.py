@@ -112,7 +112,7 @@ def main() -> None:
     parser = seeded_parser(__doc__, (1, 2, 3))
     parser.add_argument("--processes", type=int, nargs="+", default=sorted({1, min(cores(), 4)}))
     arguments = parser.parse_args()
-    print(hardware("gymnasium", "Box2D"))
+    print(hardware("gymnasium", "box2d-py"))
     header = ["Task", "Cores", "Bare loop", "Training", "For each core", f"Target {TARGET:.0%}"]
     print_table(
         [*header, "Of bare loops side by side", "Not counting validation's steps"],

@@ -124,18 +124,18 @@ class Shelf:
         return None
 
 
-def subclasses(module: ModuleType, base: type[T]) -> list[type[T]]:
+def subclasses[T](module: ModuleType, base: type[T]) -> list[type[T]]:
     """Those that the module, or a module inside it, defines."""
     inside = f"{module.__name__}."
     return [kind for kind in _held(module, base) if f"{kind.__module__}.".startswith(inside)]
 
 
-def candidates(module: ModuleType, base: type[T]) -> list[type[T]]:
+def candidates[T](module: ModuleType, base: type[T]) -> list[type[T]]:
     # One that it only imports will do, so that a variant of a game can keep the game's scene.
     return subclasses(module, base) or _held(module, base)
 
 
-def _held(module: ModuleType, base: type[T]) -> list[type[T]]:
+def _held[T](module: ModuleType, base: type[T]) -> list[type[T]]:
     return [
         value
         for value in vars(module).values()
@@ -145,7 +145,7 @@ def _held(module: ModuleType, base: type[T]) -> list[type[T]]:
     ]
 
 
-def the_one(module: ModuleType, base: type[T], word: str) -> type[T]:
+def the_one[T](module: ModuleType, base: type[T], word: str) -> type[T]:
     found = candidates(module, base)
     leaves = [kind for kind in found if not any(other.__base__ is kind for other in found)]
     where = Path(getattr(module, "__file__", None) or module.__name__).name

@@ -1,6 +1,7 @@
 """What the tests of Gymnasium's tasks share."""
 
 import warnings
+from importlib.util import find_spec
 
 import pytest
 from support import small
@@ -9,6 +10,11 @@ import swiftroll
 from swiftroll.export import python
 
 gymnasium = pytest.importorskip("gymnasium")
+
+
+def skip_without_box2d(task):
+    if "box2d" in gymnasium.spec(task).entry_point and not find_spec("Box2D"):
+        pytest.skip("needs the box2d extra")
 
 
 @pytest.fixture(autouse=True)

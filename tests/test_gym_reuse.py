@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from gym_support import forgetting_tasks, gymnasium, register, train  # noqa: F401
+from gym_support import forgetting_tasks, gymnasium, register, skip_without_box2d, train  # noqa: F401
 from hypothesis import given
 from hypothesis import strategies as st
 from support import default_config, small_config
@@ -132,6 +132,7 @@ def test_state_that_reset_leaves_behind_changes_no_result(kind, reuse):
 )
 def test_gymnasiums_own_are_reused_unless_they_keep_their_physics(task, reuse):
     name = next(spec.id for spec in gymnasium.registry.values() if spec.name == task)
+    skip_without_box2d(name)
     assert pool_of(f"gym:{name}").reuse is reuse
 
 

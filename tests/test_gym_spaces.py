@@ -4,7 +4,14 @@ import json
 
 import numpy as np
 import pytest
-from gym_support import forgetting_tasks, gymnasium, play_exported, register, train  # noqa: F401
+from gym_support import (  # noqa: F401
+    forgetting_tasks,
+    gymnasium,
+    play_exported,
+    register,
+    skip_without_box2d,
+    train,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from support import default_config, small_config
@@ -29,6 +36,7 @@ TINY = {"population": 6, "courses": 1, "max_frames": 25, "ga.keep_best": 2}
 
 @pytest.mark.parametrize("task", STANDARD)
 def test_a_standard_task_trains_resumes_exactly_and_exports(task):
+    skip_without_box2d(task)
     trainer = "qlearning" if "toy_text" in gymnasium.spec(task).entry_point else "ga"
     whole = train(f"gym:{task}", 3, trainer=trainer, **TINY)
     resumed = swiftroll.train(

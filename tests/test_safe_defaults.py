@@ -195,8 +195,9 @@ def test_nothing_in_a_received_run_folder_is_imported(cli, monkeypatch):
 
 def test_a_script_needs_no_main_guard():
     Path("script.py").write_text(
-        "import swiftroll\nprint('once')\n"
-        "swiftroll.train('gym:CartPole-v1', seconds=2, workers=2, settings={'max_frames': 9})"
+        "import swiftroll, time\nprint('once')\nend = time.monotonic() + 3\n"
+        "swiftroll.train('gym:CartPole-v1', generations=10**6, workers=2, "
+        "settings={'max_frames': 9}, on_generation=lambda row: time.monotonic() > end)"
     )
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "once\n", "")

@@ -50,7 +50,7 @@ def test_a_wave_starts_outside_the_circle_and_a_squad_forms_within_three_seconds
     assert len(before) == 12
     assert all(math.hypot(x, y) > 300 and abs(x) <= 390 and abs(y) <= 340 for x, y in before)
     play(world, 1)
-    moved = list(map(math.dist, before, map(place, world.enemies)))
+    moved = list(map(math.dist, before, map(place, world.enemies), strict=True))
     assert moved == pytest.approx([0.25] * 12)
     play(world, 299)
     assert world.squads_formed >= 1

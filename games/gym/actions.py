@@ -38,7 +38,11 @@ def actions_of(space: Any, reach: float = 1.0) -> TaskActions:
     if isinstance(space, spaces.Box):
         first_of_each, (low, high) = np.zeros(len(names), int), _limits(space, reach)
         # An axis needs some length. What it gives is clipped to the task's own limits.
-        parts = tuple(map(Axis, names, low.tolist(), np.where(high > low, high, low + 1).tolist()))
+        parts = tuple(
+            map(
+                Axis, names, low.tolist(), np.where(high > low, high, low + 1).tolist(), strict=True
+            )
+        )
     else:
         counts = np.broadcast_to(getattr(space, "nvec", 2), space.shape).ravel().astype(int)
         first_of_each = np.broadcast_to(getattr(space, "start", 0), space.shape).ravel().astype(int)

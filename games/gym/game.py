@@ -148,7 +148,7 @@ class GymGame(Game):
     def _step_going(self, columns: Actions, died: Bools, timed_out: Bools) -> Sequence[float]:
         """Step the plays that are going, mark those that end, and return the rewards."""
         task = self.task
-        results = map(operator.call, self._steps, self._translation.actions(columns))
+        results = map(operator.call, self._steps, self._translation.actions(columns), strict=True)
         seen, rewards, terminated, truncated, *_ = zip(*results, strict=True)
         self._seen = task.observations.flatten_many(seen) if task.trusted else np.array(seen)
         self._totals += rewards

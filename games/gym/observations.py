@@ -125,7 +125,7 @@ def _checked(space: Any, value: Any, path: tuple[Any, ...]) -> Any:
     keys: Any = list(space.spaces) if isinstance(space, spaces.Dict) else range(len(space))
     try:
         parts = {key: value[key] for key in keys}
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         raise GameError(
             f"the observation {value!r:.40}, but observation_space is a {type(space).__name__} "
             f"with the parts {', '.join(map(repr, keys)):.80}"
@@ -137,7 +137,7 @@ def _checked(space: Any, value: Any, path: tuple[Any, ...]) -> Any:
 def _checked_leaf(space: Any, value: Any, where: str) -> Any:
     try:
         numbers = np.array("none" if value is None else value, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise GameError(
             f"the observation{where} {value!r:.40}, which is not an array of numbers"
         ) from None

@@ -116,7 +116,7 @@ class Play:
     def _reward(self, value: Any) -> float:
         try:
             return value if type(value) is float else float(np.asarray(value).item())
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise GameError(
                 f"{self.recipe.name}: step gave the reward {value!r:.40}, which is not one number."
             ) from None

@@ -52,7 +52,7 @@ class GymRules(Settings):
         return values | {"scale": _scale_text(task, _ranges(task, values.get("scale", "")))}
 
 
-def find(name: str, options: Mapping[str, Any]) -> "GymTask":
+def find(name: str, options: Mapping[str, Any]) -> GymTask:
     """Gymnasium is imported only now, since every menu imports this package."""
     if not find_spec("gymnasium"):
         raise SettingError(
@@ -69,7 +69,7 @@ def with_scale_from_names(rules: Mapping[str, Any], inputs: Sequence[str]) -> Ma
     return {**rules, "scale": _scale_text(task, scale.from_names(task.declared, inputs))}
 
 
-def _ranges(task: "GymTask", text: str) -> scale.Ranges:
+def _ranges(task: GymTask, text: str) -> scale.Ranges:
     owner, _, listed = text.rpartition(":")
     if owner == task.name:
         ranges = scale.read(listed, scale.fill(task.declared, task.measured), stored=True)
@@ -83,7 +83,7 @@ def _ranges(task: "GymTask", text: str) -> scale.Ranges:
     return ranges
 
 
-def _scale_text(task: "GymTask", ranges: scale.Ranges) -> str:
+def _scale_text(task: GymTask, ranges: scale.Ranges) -> str:
     return f"{task.name}: {scale.write(ranges, task.declared)}".strip()
 
 
@@ -96,7 +96,7 @@ class Interface(NamedTuple):
 
 
 @lru_cache(16)
-def interface(task: "GymTask", rules: GymRules) -> Interface:
+def interface(task: GymTask, rules: GymRules) -> Interface:
     from .actions import actions_of
 
     observed, ranges = task.observations, _ranges(task, rules.scale)

@@ -80,7 +80,7 @@ class Enemy:
         around = math.sqrt((pace - inward) * (pace + inward))
         self.move(dx * inward - dy * around, dy * inward + dx * around)
 
-    def follow(self, ahead: "Enemy") -> None:
+    def follow(self, ahead: Enemy) -> None:
         """Head for the one before it, and slow to a stop a little way behind."""
         dx, dy = ahead.x - self.x, ahead.y - self.y
         gap = length(dx, dy)

@@ -86,7 +86,7 @@ class Champion(engine.Champion):
             champions.save(self, file.resolve())
         return file
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw its network or table, on these axes or in a new pyplot figure."""
         if picture := picture_of(self):
             return picture.plot(ax)

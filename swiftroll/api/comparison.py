@@ -57,14 +57,14 @@ class Comparison:
     folder: Path
     standings: list[ComparedArm]
     """Game by game, the best first."""
-    _summaries: "list[Summary]"
+    _summaries: list[Summary]
 
     @property
     def verdicts(self) -> list[str]:
         """Which arms beat which, in words."""
         return [line for one in self._summaries for line in (*one.verdicts(), *one.cautions())]
 
-    def plot(self, ax: "Axes | None" = None, game: str | None = None) -> "Axes":
+    def plot(self, ax: Axes | None = None, game: str | None = None) -> Axes:
         """Draw one game's learning curves: by default, the first game's."""
         return self._curves(game).plot(ax)
 
@@ -72,7 +72,7 @@ class Comparison:
         # One picture would hide the other games, and the text shows them all.
         return self._curves(None).png() if len(self._summaries) == 1 else None
 
-    def _curves(self, game: str | None) -> "Curves":
+    def _curves(self, game: str | None) -> Curves:
         from swiftroll.lab.compare.charts import Curves, styles
 
         games = {summary.group.game: summary for summary in self._summaries}
@@ -138,15 +138,15 @@ def compare(
 
 
 def finish(
-    plan: "Plan",
-    folder: "Folder",
+    plan: Plan,
+    folder: Folder,
     command: str,
     workers: int | None,
     cluster: str | None,
     bar: Bar,
     interrupted: Callable[[], bool],
     log: Callable[[str], None] | None = None,
-) -> "list[Summary] | None":
+) -> list[Summary] | None:
     """Do the runs that the folder lacks, and write the report. None if it was interrupted."""
     from swiftroll.lab.compare import report
     from swiftroll.lab.compare.runner import carry_out
@@ -185,7 +185,7 @@ def _budgets(steps: int | str | Mapping[Own, int | str] | None) -> list[str]:
     return [] if steps is None else [str(steps)]
 
 
-def _standings(summaries: "list[Summary]", root: Path) -> list[ComparedArm]:
+def _standings(summaries: list[Summary], root: Path) -> list[ComparedArm]:
     return [
         ComparedArm(
             summary.group.game,
@@ -202,7 +202,7 @@ def _standings(summaries: "list[Summary]", root: Path) -> list[ComparedArm]:
     ]
 
 
-def _run(seed: int, result: "Result", root: Path) -> ComparedRun:
+def _run(seed: int, result: Result, root: Path) -> ComparedRun:
     folder = root / result.folder if result.folder else None
     saved = folder and (folder / champions.NAME).is_file()
     champion = Champion.of(champions.load(folder)) if folder and saved else None

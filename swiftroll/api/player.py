@@ -40,7 +40,7 @@ class Player:
         """As (inputs, one player, one course)."""
         try:
             values = np.array(observation, np.float32, ndmin=1)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise self._refusal(f"{observation!r:.60}") from None
         if values.shape != (len(self._names),):
             raise self._refusal(f"an array of shape {values.shape}")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 REFRESH_SECONDS = 0.25
 
 
-def error_console() -> "Console":
+def error_console() -> Console:
     from rich.console import Console
 
     return Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
@@ -50,7 +50,7 @@ class Bar:
 class TerminalBar(Bar):
     visible = True
 
-    def __init__(self, console: "Console") -> None:
+    def __init__(self, console: Console) -> None:
         from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
         self._progress = Progress(

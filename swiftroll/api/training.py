@@ -35,7 +35,7 @@ class Result:
     stopped_by: Reason = "generations"
     """The argument of `train` that ended the run, or "interrupt"."""
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the learning curve, on these axes or in a new pyplot figure."""
         return LearningCurve(self.history, self.champion).plot(ax)
 

@@ -65,7 +65,7 @@ Verbose = Annotated[bool, Option("--verbose", help="Print each of the trainer's 
 
 def overrides(
     trainer: str | None, seed: int | None, sets: list[str] | None, loads: list[Path] | None
-) -> list["Entry"]:
+) -> list[Entry]:
     """Load the named files, and gather the settings given on the command line."""
     from swiftroll import registry
     from swiftroll.api.arguments import overrides_of

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def show_window(
-    prepare: Callable[["Workbench"], None], log: Callable[[str], None] | None = None
+    prepare: Callable[[Workbench], None], log: Callable[[str], None] | None = None
 ) -> None:
     """Let `prepare` put something on the workbench, and show that until the person quits."""
     from swiftroll.ui.display import open_window, require_display

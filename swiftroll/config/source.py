@@ -29,7 +29,7 @@ class Source:
     locate: Callable[[], Path] | None = field(default=None, compare=False)
     """For an open run's own config, which goes wherever the run's folder goes."""
 
-    def followed(self) -> "Source":
+    def followed(self) -> Source:
         """The same source, with the path that its file has now."""
         return replace(self, path=self.locate()) if self.locate else self
 
@@ -49,7 +49,7 @@ class Source:
     def lesson(self) -> Lesson | None:
         return read_lesson(self.entries())
 
-    def with_overrides(self, entries: Sequence[Entry]) -> "Source":
+    def with_overrides(self, entries: Sequence[Entry]) -> Source:
         return replace(self, overrides=(*self.overrides, *entries))
 
     @property

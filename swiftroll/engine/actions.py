@@ -145,7 +145,7 @@ class ActionSpace:
         """What a person's keys have asked for, with each part brought within its range."""
         try:
             values = np.array(action, float).reshape(len(self.parts))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             values = np.array([math.nan])
         if np.isnan(values).any():
             wanted = f"{len(self.parts)} numbers" if self.has_parts else "an action's number"
@@ -157,7 +157,7 @@ class ActionSpace:
         values = np.array(action, object)
         if values.shape != ((len(self.parts),) if self.has_parts else ()):
             return False
-        return all(map(_allows, self.parts, values.ravel().tolist()))
+        return all(map(_allows, self.parts, values.ravel().tolist(), strict=True))
 
 
 def cut(part: Part, steps: int) -> Choice:

@@ -55,7 +55,7 @@ class Heatmap:
     actions: Sequence[str]
     first_value: float
     """What every cell held before it had learned anything."""
-    twin: "Twin | None" = None
+    twin: Twin | None = None
 
 
 class Twin(NamedTuple):
@@ -190,7 +190,7 @@ def read_array(name: str, value: object, shape: tuple[int, ...]) -> Floats:
     try:
         with np.errstate(over="ignore"):
             array = np.array(value, dtype=np.float32)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise ValueError(f"{name} must be numbers of shape {shape}") from None
     if array.shape != shape:
         raise ValueError(f"{name} must have shape {shape}, not {array.shape}")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -84,7 +84,7 @@ class View:
         return len(self.alive) + self.dropped
 
     @classmethod
-    def plain(cls, game: Game, course: int = 0, colour: Colour = BLUE) -> "View":
+    def plain(cls, game: Game, course: int = 0, colour: Colour = BLUE) -> View:
         """Everyone alive and in one colour, for a game that is not part of a run."""
         everyone = np.ones(game.players, bool)
         return cls(
@@ -164,7 +164,7 @@ class Canvas(Protocol):
     def picture(self, pixels: NDArray[np.uint8]) -> None:
         """Fit (height, width, 3) RGB bytes to the stage."""
 
-    def backdrop(self, key: Hashable, paint: "Callable[[Canvas], None]") -> None:
+    def backdrop(self, key: Hashable, paint: Callable[[Canvas], None]) -> None:
         """Cover the stage with what `paint` draws. It is called again only for another `key`."""
 
     def players(
@@ -190,7 +190,7 @@ class Canvas(Protocol):
         """Let a click near here follow this row, for players not drawn by `players`."""
 
 
-class Scene(ABC, Generic[G]):
+class Scene[G: Game](ABC):
     """One scene serves a whole run, and may be handed any frame of any game in it."""
 
     size: tuple[float, float]

@@ -18,7 +18,7 @@ from swiftroll.errors import SettingError, match
 T = TypeVar("T")
 
 
-def setting(
+def setting[T](
     default: T,
     help: str,
     low: float | None = None,

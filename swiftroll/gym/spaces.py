@@ -62,7 +62,7 @@ class ActionReader:
             return np.array([action], np.intp)  # The usual case, and far quicker.
         try:
             given = np.asarray(action).astype(float, casting="same_kind")
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise self._refusal(action) from None
         if _sizes(given.shape) != self._sizes:
             raise self._refusal(action)

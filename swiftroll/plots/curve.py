@@ -21,7 +21,7 @@ class LearningCurve(Picture):
     history: Sequence[Generation]
     champion: Champion
 
-    def draw(self, axes: "Axes") -> None:
+    def draw(self, axes: Axes) -> None:
         from matplotlib.ticker import MaxNLocator
 
         rows, champion, setup = self.history, self.champion, self.champion.setup

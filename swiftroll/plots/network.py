@@ -97,7 +97,7 @@ class NetworkPicture(Picture):
         sources = diagram.sources[(diagram.targets == node) & ~diagram.delayed]
         return round(float(places[sources, 1].mean()), 6) if len(sources) else 0.5
 
-    def draw(self, axes: "Axes") -> None:
+    def draw(self, axes: Axes) -> None:
         diagram = self.diagram
         height = axes.get_window_extent().height / axes.figure.dpi * POINTS_PER_INCH
         counts = np.bincount(diagram.columns)[diagram.columns]
@@ -134,7 +134,7 @@ class NetworkPicture(Picture):
     def _largest(self) -> float:
         return float(np.abs(self.diagram.weights).max(initial=1e-9))
 
-    def _draw_links(self, axes: "Axes", links: Ints) -> None:
+    def _draw_links(self, axes: Axes, links: Ints) -> None:
         from matplotlib.collections import LineCollection
 
         along = np.linspace(0, 1, 32)
@@ -149,7 +149,7 @@ class NetworkPicture(Picture):
         )
         axes.add_collection(curves)
 
-    def _draw_loops(self, axes: "Axes", loops: Ints, widths: Floats) -> None:
+    def _draw_loops(self, axes: Axes, loops: Ints, widths: Floats) -> None:
         from matplotlib.patches import Circle, FancyArrowPatch
         from matplotlib.transforms import Affine2D, ScaledTranslation
 
@@ -179,7 +179,7 @@ class NetworkPicture(Picture):
                 )  # fmt: skip
                 axes.add_artist(arrow)
 
-    def _label(self, axes: "Axes", nodes: Ints, names: Sequence[str], side: int) -> None:
+    def _label(self, axes: Axes, nodes: Ints, names: Sequence[str], side: int) -> None:
         every = -(-len(nodes) // MAX_LABELS)
         for node, name in list(zip(nodes, names, strict=False))[::every]:
             beside(
@@ -187,21 +187,21 @@ class NetworkPicture(Picture):
                 ha="left" if side > 0 else "right", size="medium" if len(nodes) < 17 else "small",
             )  # fmt: skip
 
-    def _explain(self, axes: "Axes", links: int, loops: int) -> None:
+    def _explain(self, axes: Axes, links: int, loops: int) -> None:
         from matplotlib.lines import Line2D
 
         delayed = self.diagram.delayed
         hidden = sum(map(len, self._columns[1:-1]))
         counts = [
             _counted(hidden, hidden, "hidden neuron"),
-            _counted(links, (~delayed).sum(), "link"),
+            _counted(links, int((~delayed).sum()), "link"),
         ]
         keys = [
             Line2D([], [], color=BLUE, linewidth=2, label="positive weight"),
             Line2D([], [], color=RED, linewidth=2, label="negative weight"),
         ]
         if loops:
-            counts.append(_counted(loops, delayed.sum(), "loop"))
+            counts.append(_counted(loops, int(delayed.sum()), "loop"))
             keys.append(
                 Line2D([], [], color=GREY, linestyle="--", label="memory, a decision later")
             )

@@ -27,10 +27,10 @@ class Picture(ABC):
         return 7.5, 4
 
     @abstractmethod
-    def draw(self, axes: "Axes") -> None:
+    def draw(self, axes: Axes) -> None:
         """Names come from users, so no text may be parsed as mathematics."""
 
-    def plot(self, axes: "Axes | None") -> "Axes":
+    def plot(self, axes: Axes | None) -> Axes:
         if axes is None:
             from matplotlib import pyplot
 
@@ -38,7 +38,7 @@ class Picture(ABC):
         self.draw(axes)
         return axes
 
-    def figure(self) -> "Figure":
+    def figure(self) -> Figure:
         """One that pyplot does not know of, so that a notebook does not show it a second time."""
         from matplotlib.figure import Figure
 
@@ -52,19 +52,19 @@ class Picture(ABC):
         return content.getvalue(), {"width": round(self.size[0] * SCREEN_DPI)}
 
 
-def _layout() -> "LayoutEngine":
+def _layout() -> LayoutEngine:
     from matplotlib.layout_engine import ConstrainedLayoutEngine
 
     return ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1)
 
 
-def entitle(axes: "Axes", title: str, note: str) -> None:
+def entitle(axes: Axes, title: str, note: str) -> None:
     axes.set_title(title, loc="left", fontweight="bold", pad=21, parse_math=False)
     beside(axes, note, (0, 1), (0, 8), xycoords="axes fraction", color=GREY, fontsize="small")
 
 
 def beside(
-    axes: "Axes", text: str, point: tuple[float, float], gap: tuple[float, float], **style: Any
+    axes: Axes, text: str, point: tuple[float, float], gap: tuple[float, float], **style: Any
 ) -> None:
     """Write at a gap, in points, from a point."""
     axes.annotate(
@@ -74,7 +74,7 @@ def beside(
 
 
 def legend_below(
-    axes: "Axes", keys: "Sequence[Artist]", labels: Sequence[str], columns: int = 4
+    axes: Axes, keys: Sequence[Artist], labels: Sequence[str], columns: int = 4
 ) -> None:
     from matplotlib.transforms import ScaledTranslation
 
@@ -88,7 +88,7 @@ def legend_below(
         text.set_parse_math(False)
 
 
-def score_axes(axes: "Axes", x_label: str, unit: str) -> None:
+def score_axes(axes: Axes, x_label: str, unit: str) -> None:
     """A chart with scores going up."""
     axes.set_xlabel(x_label, parse_math=False)
     axes.set_ylabel(unit, parse_math=False)
@@ -99,7 +99,7 @@ def score_axes(axes: "Axes", x_label: str, unit: str) -> None:
     axes.spines[:].set_visible(False)
 
 
-def mark_ceiling(axes: "Axes", ceiling: float) -> None:
+def mark_ceiling(axes: Axes, ceiling: float) -> None:
     axes.axhline(ceiling, color=GREY, linewidth=0.8, linestyle=":")
     place = axes.get_yaxis_transform()
     beside(axes, "best possible", (0, ceiling), (4, 4), xycoords=place, color=GREY, size="small")

@@ -78,14 +78,15 @@ class TablePicture(Picture):
         means = np.where(learned, np.nansum(lead, axis=(1, 3)) / np.maximum(learned, 1), np.nan)
         return Block(self._name(dimension), dimension, means)
 
-    def draw(self, axes: "Axes") -> None:
+    def draw(self, axes: Axes) -> None:
         from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize
 
         whole = self._slices()
         blocks = whole or list(map(self._averages, self._dimensions))
         known = np.concatenate([block.values[np.isfinite(block.values)] for block in blocks])
         known = known if len(known) else np.array([-1.0, 1.0])
-        scale = Normalize(known.min(), known.max()) if whole else CenteredNorm(0, abs(known).max())
+        low, high = float(known.min()), float(known.max())
+        scale = Normalize(low, high) if whole else CenteredNorm(0, max(-low, high))
         shades = ["#f7f7f7", BLUE] if whole else [RED, "#f7f7f7", BLUE]
         colours = LinearSegmentedColormap.from_list("", shades).with_extremes(bad=(GREY, 0.3))
         rows = np.arange(len(self._values) + 1) - 0.5

@@ -97,7 +97,7 @@ def explaining_refusals() -> Iterator[None]:
         raise
 
 
-def patiently(action: Callable[[], T]) -> T:
+def patiently[T](action: Callable[[], T]) -> T:
     """On Windows a file is refused for as long as a reader, antivirus or sync tool holds it."""
     for seconds in RETRY_SECONDS:
         with suppress(PermissionError):

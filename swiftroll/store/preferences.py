@@ -19,7 +19,7 @@ class Preferences(BaseModel):
     """The games whose introduction has been dismissed."""
 
     @classmethod
-    def load(cls) -> "Preferences":
+    def load(cls) -> Preferences:
         with suppress(UserError, *files.DAMAGE):
             return cls.model_validate_json(files.read(PATH))
         return cls()

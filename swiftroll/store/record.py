@@ -45,7 +45,7 @@ class Record:
     """What is wrong with the line after `rows`, if reading stopped there."""
 
     @classmethod
-    def read(cls, folder: Path) -> "Record":
+    def read(cls, folder: Path) -> Record:
         path = folder / NAME
         content = files.read(path)
         size = content.rfind(b"\n") + 1

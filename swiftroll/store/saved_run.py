@@ -32,7 +32,7 @@ COLUMNS = ("generation", "best", "median", "mean", "unseen", "champion", "course
 CHECKPOINT_SECONDS = 1.0
 """Every generation is recorded at once. What follows the last checkpoint is replayed on resume."""
 
-_open_runs: "weakref.WeakSet[SavedRun]" = weakref.WeakSet()
+_open_runs: weakref.WeakSet[SavedRun] = weakref.WeakSet()
 
 
 class SavedRun:

@@ -15,8 +15,15 @@ class Whereabouts:
 
     def is_at(self, folder: Path) -> bool:
         try:
-            return all(map(os.path.samestat, self._stats, (folder.stat(), (folder / LOCK).stat())))
-        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return all(
+                map(
+                    os.path.samestat,
+                    self._stats,
+                    (folder.stat(), (folder / LOCK).stat()),
+                    strict=True,
+                )
+            )
+        except FileNotFoundError, NotADirectoryError, PermissionError:
             return False
 
     def find_beside(self, old: Path) -> Path | None:

@@ -4,8 +4,6 @@ A genome is a row of numbers: three for a colour, then a network's weights. A po
 (players, genes) array of them, and a player's fitness is its mean score.
 """
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterator
 from functools import partial

@@ -165,7 +165,7 @@ class QOptions(Settings):
 class Explorers(Tables):
     """ε-greedy players, who read the trainer's tables while it writes them."""
 
-    def __init__(self, trainer: "QLearning", players: Ints) -> None:
+    def __init__(self, trainer: QLearning, players: Ints) -> None:
         super().__init__(trainer.grid, trainer.menu, trainer.q, players % trainer.q.shape[1])
         self.trainer, self.players = trainer, players
         self.first_value = trainer.settings.initial_value

@@ -19,7 +19,7 @@ def require_pygame() -> None:
         import pygame
 
         working = getattr(pygame, "IS_CE", False)
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         working = False
     if not working:
         raise UserError(
@@ -51,7 +51,7 @@ def require_display() -> None:
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
 
-def open_window() -> "pygame.Window":
+def open_window() -> pygame.Window:
     """It stays hidden until there is something to show."""
     import pygame
 

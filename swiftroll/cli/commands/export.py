@@ -65,7 +65,7 @@ def command(
     print(f"Wrote {out}")
 
 
-def _exported(champion: "Champion", language: Format) -> bytes:
+def _exported(champion: Champion, language: Format) -> bytes:
     from swiftroll.export import browser, python
 
     if language is Format.PY:

@@ -27,7 +27,7 @@ def command(
 
     overrides = options.overrides(trainer, seed, sets, loads)
 
-    def prepare(bench: "Workbench") -> None:
+    def prepare(bench: Workbench) -> None:
         ancestor = None if start_from is None else load(start_from)
         game = what or (ancestor.setup.full_name if ancestor else registry.playable_games()[0])
         saved, source = open_run(game, overrides, out, window=True, start_from=ancestor)

@@ -95,7 +95,7 @@ def command(
         print("Stopped before the first generation finished, so there is no champion.")
 
 
-def _why(reason: "Reason", limits: "Limits") -> str:
+def _why(reason: Reason, limits: Limits) -> str:
     from swiftroll.engine.figures import figure
 
     target = figure(limits.target or 0)

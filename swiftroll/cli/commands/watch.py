@@ -66,7 +66,7 @@ def _race(champions: list[str], course: int, loads: list[Path]) -> None:
     for problem in problems:
         print(f"swiftroll: left out: {problem}", file=sys.stderr)
 
-    def prepare(bench: "Workbench") -> None:
+    def prepare(bench: Workbench) -> None:
         bench.watch(entrants[0].champion, course)
         bench.line_up({one.name: one.champion for one in entrants})
         if problems:

@@ -49,7 +49,7 @@ _MISSING = object()
 
 
 class Expressions:
-    def __init__(self, translator: "Translator", function: Function) -> None:
+    def __init__(self, translator: Translator, function: Function) -> None:
         self.translator = translator
         self.function = function
         self.kinds: Kinds = translator.kinds

@@ -93,7 +93,9 @@ class Function:
         """To a kind that is at least as wide."""
         kind = settled(kind)
         if isinstance(kind, TupleKind) and kind != settled(value.kind):
-            return tuple_of(list(map(self.convert, self.items(value), kind.items)), kind.cls)
+            return tuple_of(
+                list(map(self.convert, self.items(value), kind.items, strict=True)), kind.cls
+            )
         if kind in REAL:
             return Value(real(value), kind)
         return Value(whole(value) if (value.kind, kind) == (BOOL, INT) else value.code, kind)

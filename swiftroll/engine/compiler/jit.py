@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from swiftroll.engine.compiler.hoisting import without_walruses
 
@@ -37,7 +37,7 @@ _kernels: dict[str, Any] = {}
 _compiling = threading.RLock()
 
 
-def part(function: F) -> F:
+def part[F: Callable[..., Any]](function: F) -> F:
     """Let compiled code call this function. From Python, it stays as it is."""
     _parts.append(function)
     return function
@@ -58,7 +58,7 @@ def dispatch(default: Callable[..., None]) -> Dispatcher:
     return cast(Dispatcher, generic)
 
 
-class compiled(Generic[P, T]):
+class compiled[**P, T]:
     """Compile this function on its first call. It runs without the GIL, and cannot make arrays."""
 
     def __init__(self, function: Callable[P, T]) -> None:
@@ -158,5 +158,5 @@ def _cache_root() -> Path:
 
 
 @cache
-def _scratch() -> "tempfile.TemporaryDirectory[str]":
+def _scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="swiftroll-")

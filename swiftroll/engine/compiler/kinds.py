@@ -62,7 +62,7 @@ _CODE = (type, ModuleType, FunctionType, BuiltinFunctionType, MethodType)
 
 @dataclass(frozen=True)
 class TupleKind:
-    items: tuple["Kind", ...]
+    items: tuple[Kind, ...]
     cls: type = tuple
 
 
@@ -71,13 +71,13 @@ class ListKind:
     """A list, a long tuple or a numpy array. Lists that may stand in one place are merged."""
 
     cls: type
-    item: "Kind | None" = None
+    item: Kind | None = None
     dimensions: int = 1
     written: bool = False
     resized: bool = False
     length: int | None = None
     """If it is short, and the same in every sample. Loops over it can then be unrolled."""
-    merged: "ListKind | None" = None
+    merged: ListKind | None = None
 
     @property
     def fixed_length(self) -> int | None:
@@ -95,7 +95,7 @@ class ObjectKind:
 
     cls: type
     samples: list[Any] = field(default_factory=list)
-    fields: dict[str, "Kind | None"] = field(default_factory=dict)
+    fields: dict[str, Kind | None] = field(default_factory=dict)
     written: bool = False
     optional: bool = False
     created: bool = False
@@ -258,7 +258,9 @@ class Kinds:
                 return first
         if isinstance(one, TupleKind) and isinstance(other, TupleKind):
             if (one.cls, len(one.items)) == (other.cls, len(other.items)):
-                return TupleKind(tuple(map(self.join, one.items, other.items)), one.cls)
+                return TupleKind(
+                    tuple(map(self.join, one.items, other.items, strict=True)), one.cls
+                )
         elif isinstance(one, ListKind) and isinstance(other, ListKind) and _alike(one, other):
             one.item = self.widen(one.item, other.item)
             other.merged, self.changed = one, True

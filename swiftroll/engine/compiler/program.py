@@ -58,7 +58,7 @@ class Program:
             raise Unsupported(f"it uses {name}, which is shared by all plays, and changes")
         return Packer(self.layout, self.spare).pack(worlds, self.source)
 
-    def widened(self, worlds: Sequence[Any]) -> "Program":
+    def widened(self, worlds: Sequence[Any]) -> Program:
         """A program that fits these worlds too."""
         misfits = []
         for world in worlds:

@@ -28,7 +28,7 @@ from swiftroll.engine.compiler.kinds import (
 class Value(NamedTuple):
     code: str
     kind: Kind
-    parts: "tuple[Value, ...] | None" = None
+    parts: tuple[Value, ...] | None = None
     """A tuple's items, where it is written out."""
 
 
@@ -36,7 +36,7 @@ class Static(NamedTuple):
     """What is known while translating: a module, a class, or a function and its `self`."""
 
     thing: Any
-    receiver: "Value | Static | None" = None
+    receiver: Value | Static | None = None
 
 
 def literal(number: Any) -> str:

@@ -53,7 +53,7 @@ class InterpretedWorlds:
             # By way of float64, as compiled code goes.
             with np.errstate(over="ignore"):
                 return np.array(seen, float).reshape(len(seen), inputs).astype(np.float32)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             wrong = next((one for one in seen if np.size(np.array(one, object)) != inputs), seen[0])
             raise GameError(
                 f"{self.blueprint.kind.__name__}.observe must return {inputs} numbers, one for "
@@ -66,9 +66,9 @@ class InterpretedWorlds:
     def column(self, name: str, indices: slice) -> np.ndarray:
         return np.array([getattr(world, name) for world in self.worlds[indices]])
 
-    def select(self, indices: Ints) -> "InterpretedWorlds":
+    def select(self, indices: Ints) -> InterpretedWorlds:
         return InterpretedWorlds(self.blueprint, [self.worlds[i] for i in indices.tolist()])
 
-    def copy(self) -> "InterpretedWorlds":
+    def copy(self) -> InterpretedWorlds:
         worlds = copy.deepcopy(self.worlds, dict(self.blueprint.shared))
         return InterpretedWorlds(self.blueprint, worlds)

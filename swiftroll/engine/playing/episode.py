@@ -178,7 +178,7 @@ class Episode:
         self.advance(seconds=math.inf)
         return self.scores
 
-    def copy(self) -> "Episode":
+    def copy(self) -> Episode:
         """An independent episode from this moment on, which teaches nobody."""
         twin = copy.copy(self)
         twin.game = self.game.copy()

@@ -74,7 +74,8 @@ class Definition:
             yield from (thing.__name__, thing.__bases__)
             for name, value in sorted(vars(thing).items()):
                 # Python and pydantic keep their own notes under such names.
-                if not name.startswith(("__", "_abc_")) or isinstance(value, FunctionType):
+                is_method = isinstance(value, FunctionType) and not name.startswith("__annotate")
+                if not name.startswith(("__", "_abc_")) or is_method:
                     yield from (name, value)
         elif isinstance(thing, FunctionType):
             self.filenames.add(thing.__code__.co_filename)

@@ -109,7 +109,7 @@ class GameSetup:
             return f"The game runs as plain Python, which is slower. To compile it, see {obstacle}."
         return "The game is compiled."
 
-    def for_exam(self) -> "GameSetup":
+    def for_exam(self) -> GameSetup:
         return replace(self, rules=self.rules.model_copy(update=self.traits.exam_rules))
 
     def __reduce__(self) -> tuple[Any, ...]:

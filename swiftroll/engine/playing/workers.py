@@ -74,7 +74,7 @@ class Workers:
             self._ask, pickled(partial(job, *args, **kwargs), self._classes)
         )
 
-    def _ask(self, job: bytes, process: "subprocess.Popen[bytes] | None" = None) -> Any:
+    def _ask(self, job: bytes, process: subprocess.Popen[bytes] | None = None) -> Any:
         for started in () if process else self._started:
             started.result()  # If a worker could not be prepared, that is the cause to report.
         process = process or self._idle.get()
@@ -83,7 +83,7 @@ class Workers:
             pickle.dump(job, process.stdin)
             process.stdin.flush()
             result, error = pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             raise WorkerLostError(
                 "A worker process was killed, perhaps for lack of memory. All that had finished "
                 "is kept."
@@ -106,7 +106,7 @@ class Workers:
                 pass  # Leaving it closes its pipes.
 
 
-def _launch() -> "subprocess.Popen[bytes]":
+def _launch() -> subprocess.Popen[bytes]:
     # -P keeps the current folder off the import path: it may be a stranger's run.
     # In a group of its own, the worker never hears the terminal's Ctrl-C.
     return subprocess.Popen(

@@ -65,7 +65,7 @@ class Links(NamedTuple):
     weights: Floats
 
     @staticmethod
-    def of(triples: Sequence[tuple[int, int, float]]) -> "Links":
+    def of(triples: Sequence[tuple[int, int, float]]) -> Links:
         if not triples:
             return NO_LINKS
         sources, targets, weights = zip(*triples, strict=True)

@@ -171,7 +171,7 @@ class Config:
             return self
         return self.build(self.game_type, self.trainer_types, self.values | dict(changes))
 
-    def changes_to(self, other: "Config") -> dict[str, Any]:
+    def changes_to(self, other: Config) -> dict[str, Any]:
         return {key: value for key, value in other.values.items() if self.values.get(key) != value}
 
     def needs_restart(self, changes: Mapping[str, object]) -> list[str]:

@@ -70,7 +70,7 @@ class ArrayChecks(GameChecks):
             difference = self.whole.first_difference(
                 Trace(part.names, part.values[:, :, rows]), rows
             )
-        except (ValueError, IndexError, Finding):
+        except ValueError, IndexError, Finding:
             if not suspects:
                 raise
             difference = "it fails"

@@ -27,7 +27,7 @@ class Trace:
 
     def first_difference(
         self,
-        part: "Trace",
+        part: Trace,
         rows: Ints | slice = slice(None),
         courses: Ints | slice = slice(None),
         *,

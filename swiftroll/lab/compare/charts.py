@@ -78,7 +78,7 @@ class Curves(Picture):
         rows = -(-len(self.summary.standings) // self._legend_columns)
         return (9, 3.9) if self.bare else (8, 4.2 + 0.2 * rows)
 
-    def draw(self, axes: "Axes") -> None:
+    def draw(self, axes: Axes) -> None:
         summary = self.summary
         lines = [self._draw_arm(axes, standing) for standing in reversed(summary.standings)]
         if (ceiling := _ceiling(summary)) is not None:
@@ -92,7 +92,7 @@ class Curves(Picture):
             labels = [shortened(standing.arm.label, MAX_LABEL) for standing in summary.standings]
             legend_below(axes, lines[::-1], labels, self._legend_columns)
 
-    def _draw_arm(self, axes: "Axes", standing: Standing) -> "Artist":
+    def _draw_arm(self, axes: Axes, standing: Standing) -> Artist:
         style, curve = self.looks[standing.arm.label], standing.curve()
         steps = [self.summary.group.steps * part / POINTS for part, _ in curve]
         if bands := [band for _, scores in curve if (band := standing.band(scores))]:
@@ -116,7 +116,7 @@ class Scores(Picture):
     def size(self) -> tuple[float, float]:
         return 8, 1.3 + 0.38 * len(self.summary.standings)
 
-    def draw(self, axes: "Axes") -> None:
+    def draw(self, axes: Axes) -> None:
         standings = self.summary.standings
         for row, one in enumerate(standings):
             colour = self.looks[one.arm.label].colour

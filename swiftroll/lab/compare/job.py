@@ -59,7 +59,7 @@ def perform(job: Job, stop: Callable[[], bool] = lambda: False) -> Result:
         with one_thread():
             run = Run(resolve(entries_of(job.settings, job.label)))
             return _measure(job, run, _train(job, run, stop), stop)
-    except (Interrupted, UserError):
+    except Interrupted, UserError:
         raise
     except Exception as error:
         # The traceback does not survive the way back from another process.

@@ -117,7 +117,7 @@ def _as_done(futures: dict[Future[Result], Job], stop: Stop) -> Done:
         for future in finished:
             try:
                 yield futures.pop(future), future.result()
-            except (WorkerLostError, CancelledError):
+            except WorkerLostError, CancelledError:
                 raise UserError(
                     "A worker was killed, perhaps for lack of memory, or its connection was lost. "
                     "Finished runs are kept: repeat the command to carry on."

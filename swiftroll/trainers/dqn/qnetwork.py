@@ -27,7 +27,7 @@ class QNetwork:
         return [(one[0, :, :-1], one[0, :, -1:]) for one in self.architecture.layers(vector[None])]
 
     @classmethod
-    def random(cls, architecture: Architecture, rng: np.random.Generator) -> "QNetwork":
+    def random(cls, architecture: Architecture, rng: np.random.Generator) -> QNetwork:
         """A neuron with more inputs gets smaller weights, so that its sum starts out near 0."""
         layers = [rng.uniform(-1, 1, shape) / np.sqrt(shape[1]) for shape in architecture.shapes]
         gains = np.ones((architecture.sizes[0], 1), np.float32)

@@ -110,7 +110,7 @@ class Dqn(Trainer):
             if self.adam.steps % settings.target_every == 0:
                 self.target.weights[:] = self.online.weights
 
-    def propose(self) -> "Explorers":
+    def propose(self) -> Explorers:
         return Explorers(self, self.task.population)
 
     def learn(self, fitness: Floats) -> None:

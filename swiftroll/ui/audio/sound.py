@@ -124,7 +124,7 @@ def _open_device() -> bool:
         with _quiet_stderr():
             pygame.mixer.init(buffer=1024)
         pygame.mixer.set_num_channels(VOICES)
-    except (pygame.error, NotImplementedError):
+    except pygame.error, NotImplementedError:
         return False
     return True
 

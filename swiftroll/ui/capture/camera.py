@@ -66,6 +66,6 @@ class Camera:
             saving.result()
             self._messages.say(f"Saved {path.resolve()}")
 
-    def _stop(self, gif: "Gif") -> None:
+    def _stop(self, gif: Gif) -> None:
         self.gif, self._saving = None, (gif.path, gif.save())
         self._messages.say(f"Writing {gif.path}…")

@@ -34,18 +34,18 @@ class Box(NamedTuple):
     def holds(self, point: tuple[float, float]) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
-    def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
+    def inset(self, left: float, top: float, right: float, bottom: float) -> Box:
         return Box(
             self.x + left, self.y + top, self.width - left - right, self.height - top - bottom
         )
 
-    def columns(self, *weights: float, gap: float = GAP) -> list["Box"]:
+    def columns(self, *weights: float, gap: float = GAP) -> list[Box]:
         return [Box(x, self.y, w, self.height) for x, w in _share(self.x, self.width, weights, gap)]
 
-    def rows(self, *weights: float, gap: float = GAP) -> list["Box"]:
+    def rows(self, *weights: float, gap: float = GAP) -> list[Box]:
         return [Box(self.x, y, self.width, h) for y, h in _share(self.y, self.height, weights, gap)]
 
-    def grid(self, width: float, height: float, gap: float = 5) -> list["Box"]:
+    def grid(self, width: float, height: float, gap: float = 5) -> list[Box]:
         """As many boxes of about this size as fit, row by row. There is at least one."""
         across = max(1, int((self.width + gap) // (width + gap)))
         down = max(1, int((self.height + gap) // (height + gap)))

@@ -33,7 +33,7 @@ def rows_of(space: ActionSpace, action: list[float], q: Floats | None, height: f
     for part, value in zip(space.parts, action, strict=True):
         if isinstance(part, Choice):
             chosen = (one == value for one in part.values)
-            rows += map(Option, _labels(space, part), chosen)
+            rows += map(Option, _labels(space, part), chosen, strict=True)
         else:
             rows.append(Gauge(part, value))
     if q is not None:

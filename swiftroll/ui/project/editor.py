@@ -41,7 +41,7 @@ class Editor:
     def source(self) -> Source:
         return self._watcher.source
 
-    def follow(self, original: "Editor") -> None:
+    def follow(self, original: Editor) -> None:
         """After a fork, go on watching the file that the person has been editing."""
         watchers = original._watcher, *original._others
         self._others += [one for one in watchers if not _is_own(one)]
