@@ -38,6 +38,9 @@ CASES = (
     ("dino", "Auto", "trainer=dqn"),
     ("cars", "1×", "population=250"),
     ("snake", "Auto"),
+    ("cliff", "Auto"),
+    ("lesson-network", "Auto"),
+    ("lesson-selection", "Auto"),
     ("towerdefense", "1×"),
     ("towerdefense", "1×", "rules.enemies=120", "rules.gunner=auto"),
 )

@@ -13,10 +13,10 @@ lesson:
       The control stops learning at the mark, and never recovers. Move "Steady speed", and the
       squads follow again.
   slider: rules.steady_speed
-  control: {change: rules.steady_speed=0.9 qlearning.learning_rate=0}
+  control: {change: rules.steady_speed=0.7 qlearning.learning_rate=0}
   control_name: stops learning
   curve: median
-  generations: 12
+  generations: 10
 
 game: towerdefense
 population: 3
@@ -27,14 +27,14 @@ max_frames: 1500
 rules:
   gunner: idle
   steady_speed: 1.5
-  aim_error: 5
+  aim_error: 6
 
 qlearning:
   shared: true
-  learning_rate: 0.08
+  learning_rate: 0.4
   discount: 0.8
   exploration_half_life: 15
   exploration_floor: 0.05
 
 change_at: 4
-change: rules.steady_speed=0.9
+change: rules.steady_speed=0.7

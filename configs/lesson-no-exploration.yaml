@@ -27,4 +27,4 @@ qlearning:
   initial_value: -12
   shared: true
   # For when exploration is raised: slow enough a decay to try every action at every speed.
-  exploration_half_life: 300
+  exploration_half_life: 600

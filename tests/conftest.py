@@ -1,11 +1,18 @@
+import gc
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Compiling takes most of the tests' time, and a quarter less with fewer optimisations. Such code
+# must stay out of the real cache. test_fast_path also runs it as users get it.
+os.environ["NUMBA_OPT"] = "1"
+os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parent.parent / ".numba_cache")
+gc.set_threshold(50_000)
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 

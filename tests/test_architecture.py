@@ -53,7 +53,8 @@ def test_headless_training_never_imports_pygame():
     script = (
         "import sys, swiftroll\n"
         f"for game in {GAMES}:\n"
-        "    swiftroll.train(game, generations=1, settings={'max_frames': 5})\n"
+        "    settings = {'max_frames': 5, 'compile': game == 'rapidroll'}\n"
+        "    swiftroll.train(game, generations=1, settings=settings)\n"
         "print({'pygame', 'matplotlib', 'gymnasium', 'PIL'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -192,6 +192,7 @@ def test_it_notices_if_compiled_code_is_off_by_one_bit(monkeypatch):
     assert "compiled, it plays differently: the reward" in finding
 
 
-@pytest.mark.parametrize("name", [*GAMES, *TRAINERS])
+@pytest.mark.parametrize("name", [GAMES[0], *TRAINERS])
 def test_what_is_built_in_passes_the_same_checks(name):
+    """Every game's rules are checked as a copy, in test_new_from."""
     assert checked(name).findings == []

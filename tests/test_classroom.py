@@ -21,6 +21,7 @@ from swiftroll.ui.panels.heatmap import shades_of
 from swiftroll.ui.panels.tuning import groups_of
 from swiftroll.ui.panels.wiring import driving_links, influence
 from swiftroll.ui.project.teaching import Teaching
+from swiftroll.ui.shelving import switch_game
 
 LESSON = """\
 game: cliff
@@ -189,8 +190,8 @@ def test_a_game_goes_on_where_it_was_left_and_its_run_can_be_named_and_pinned(wi
     ui.key("f2")
     type_in(ui, "Zoë's best")
     folder = ui.bench.project.saved.path
-    ui.bench.switch_game("cliff")
-    ui.bench.switch_game("rapidroll")
+    switch_game(ui.bench, "cliff")
+    switch_game(ui.bench, "rapidroll")
     assert (ui.bench.project.saved.path, labels.name_of(folder)) == (folder, "Zoë's best")
     assert labels.summary(folder).endswith(f"at generation {len(ui.run.record)}")
     ui.bench.start(find("rapidroll").with_overrides(entries_of(small(trainer="neat"), "test")))

@@ -69,9 +69,10 @@ def test_the_genetic_algorithm_gives_the_recorded_run():
     assert {game: hash_of_run(game) for game in RECORDED} == RECORDED
 
 
-def test_it_does_on_a_processor_with_no_extensions_too():
+@pytest.mark.parametrize("machine", [{"NUMBA_CPU_NAME": "generic"}, {"NUMBA_OPT": "3"}], ids=str)
+def test_it_does_with_no_processor_extensions_and_fully_optimised(machine):
     script = "from test_fast_path import *; print(*map(hash_of_run, RECORDED))"
-    plain = {"NUMBA_CPU_NAME": "generic", "PYTHONPATH": str(Path(__file__).parent)}
+    plain = machine | {"NUMBA_CACHE_DIR": "cache", "PYTHONPATH": str(Path(__file__).parent)}
     said = subprocess.check_output(
         [sys.executable, "-c", script], env=os.environ | plain, text=True
     )

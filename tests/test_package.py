@@ -15,6 +15,7 @@ PLAY = """
 import json, sys
 sys.path.insert(0, "installed")
 import pygame, swiftroll.paths
+from swiftroll.config.reader import parse_assignments
 from swiftroll.store.opening import open_run
 from swiftroll.ui.app import App
 from swiftroll.ui.display import open_window
@@ -22,7 +23,8 @@ from swiftroll.ui.workbench import Workbench
 pygame.display.init()
 bench, played = Workbench(), []
 for game in sys.argv[1:]:
-    bench.adopt(*open_run(game, window=True))
+    settings = parse_assignments([f"compile={not played}"])  # One shows that the compiler works.
+    bench.adopt(*open_run(game, settings, window=True))
     App(bench, open_window()).frame(0.05)
     played.append([bench.project.editor.source.installed, swiftroll.load(game).setup.name])
 print(json.dumps([str(swiftroll.paths.ROOT), played]))

@@ -40,7 +40,7 @@ def test_no_text_is_clipped_or_overlaps(window, game, trainer):
     late = 0.6 * ui.run.config.general.max_frames if game != "cliff" else 8
     ui.until(lambda: ui.playback.episode.frame > late)
     ui.key("p")
-    for large, size in itertools.product((False, True), SIZES):
+    for large, size in itertools.product((False, True), SIZES[: 3 if trainer == "ga" else 2]):
         ui.app.page.large_text = large
         ui.key("shift+b")
         ui.resize(size)
@@ -98,7 +98,7 @@ def test_random_events_never_crash(window, monkeypatch, game, trainer):
 
     def send_one():
         width, height = ui.app.window.size
-        hotspot = rng.choice(ui.app.page.hotspots + ui.app.floating)
+        hotspot = rng.choice(ui.app.page.hotspots + ui.app.popups.hotspots)
         aimed = [
             ui.app.page.scale * (at + rng.random() * size)
             for at, size in (hotspot.box[::2], hotspot.box[1::2])

@@ -84,7 +84,7 @@ class Driver:
         self.frames()
 
     def box(self, name):
-        hotspots = self.app.page.hotspots + self.app.floating
+        hotspots = self.app.page.hotspots + self.app.popups.hotspots
         return next(hotspot.box for hotspot in reversed(hotspots) if hotspot.name == name)
 
     def click(self, name, along=0.5):

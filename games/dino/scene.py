@@ -141,17 +141,24 @@ def _draw_dinos(canvas: Canvas, game: PlainBatch, view: View, frame: int) -> Non
 
 
 def _draw_herd(canvas: Canvas, view: View, poses: Ints, heights: Ints) -> None:
-    """All dinos share one x and hide each other, so each has a small copy of itself in the sky."""
+    """All dinos share one x and hide each other, so each has a small copy in the sky."""
     count = min(view.population, HERD_ACROSS * HERD_DOWN)
     across = max(min(count, HERD_ACROSS), 1)
     width, height = across * HERD_PITCH + 6, -(-count // across) * HERD_PITCH + 8
     canvas.rect(HERD_LEFT - 3, 2, width, height, (14, 18, 30), radius=4, alpha=0.6)
-    rows = np.flatnonzero(view.alive & (view.numbers < count))
-    down, along = np.divmod(view.numbers[rows], across)
-    xs, ys = HERD_LEFT + along * HERD_PITCH, 8 + down * HERD_PITCH - heights[rows] / 24
-    small = art.small_dinos()
-    for row, x, y in zip(rows.tolist(), xs.tolist(), ys.tolist(), strict=True):
-        canvas.sprite(small[poses[row]], x - 1, y - 1, tint=tuple(view.colours[row].tolist()))
+    rows = np.flatnonzero(view.alive)
+    row_of, small = (
+        dict(zip(view.numbers[rows].tolist(), rows.tolist(), strict=True)),
+        art.small_dinos(),
+    )
+    for player in range(count):
+        down, along = divmod(player, across)
+        x, y = HERD_LEFT + along * HERD_PITCH, 7.0 + down * HERD_PITCH
+        if (row := row_of.get(player)) is None:
+            canvas.sprite(small[art.JUMPING], x - 1, y, alpha=0.13)
+            continue
+        y -= heights[row] / 24
+        canvas.sprite(small[poses[row]], x - 1, y, tint=tuple(view.colours[row].tolist()))
         canvas.target(row, x + 4, y + 4)
         if row == view.focus:
             canvas.circle(x + 4.5, y + 4, 7, INK, outline=1)

@@ -28,10 +28,9 @@ from swiftroll.ui.panels.build import Build
 from swiftroll.ui.panels.families import Families
 from swiftroll.ui.panels.guide import Guide
 from swiftroll.ui.panels.learning import Learning
-from swiftroll.ui.panels.menu import Item, Menu
 from swiftroll.ui.panels.page import Page
 from swiftroll.ui.panels.plot import DeclaredPlot
-from swiftroll.ui.panels.prompt import Prompt
+from swiftroll.ui.panels.popups import Popups
 from swiftroll.ui.panels.stage import Stage
 from swiftroll.ui.panels.standings import Standings
 from swiftroll.ui.panels.tiles import Tiles
@@ -61,9 +60,14 @@ class App:
         self.bench, self.window = bench, window
         self.loading = LoadingScreen(window, give_up)
         self.camera = Camera(bench.messages)
-        self.top = TopBar(bench, self._pop_up, self.toggle_keys)
-        self.bottom = BottomBar(bench, self.camera, self.record, self._pop_up)
-        self.stage, self.brain, self.tune = Stage(bench), Brain(bench), Tune(bench, self._pop_up)
+        self.popups = Popups()
+        self.top = TopBar(bench, self.popups.open, self.popups.toggle_keys)
+        self.bottom = BottomBar(bench, self.camera, self.record, self.popups.open)
+        self.stage, self.brain, self.tune = (
+            Stage(bench),
+            Brain(bench),
+            Tune(bench, self.popups.open),
+        )
         self.page = Page(
             {
                 "top": self.top,
@@ -87,11 +91,8 @@ class App:
         )
         self.shortcuts = shortcuts(bench, self)
         self.running = True
-        self.menu: Menu | None = None
-        self.prompt: Prompt | None = None
         theme.use(light=bench.preferences.light)
-        self.showing_keys = self._fullscreen = self._is_fullscreen = False
-        self.floating: list[Hotspot] = []
+        self._fullscreen = self._is_fullscreen = False
         self._mouse: Point | None = None
         self._mouse_moved_at = 0.0
         self._dragging: Hotspot | None = None
@@ -175,20 +176,11 @@ class App:
         title = f"swiftroll: {view.stage.title}"
         if self.window.title != title:
             self.window.title = title
-        covered = bool(self.menu or self.prompt or self.showing_keys)
-        self.page.draw(surface.size, view, None if covered else self._mouse)
+        self.page.draw(surface.size, view, None if self.popups.is_open else self._mouse)
         surface.blit(self.page.surface, (0, 0))
         gui, screen = Gui(surface, self.page.scale, self._mouse), self.page.box
         overlays.draw_message(gui, screen, self.page.message_room, self.bench.messages)
-        if covered:
-            gui.hotspots.append(Hotspot("outside", screen, click=self.back))
-        if self.showing_keys:
-            overlays.draw_keys(gui, screen, self.shortcuts, view.stage.scene.hint, self.back)
-        if self.menu:
-            self.menu.draw(gui, screen, self._choose)
-        if self.prompt:
-            self.prompt.draw(gui, screen)
-        self.floating = gui.hotspots
+        self.popups.draw(gui, screen, self.shortcuts, view.stage.scene.hint)
         hotspot = self._hotspot(lambda hotspot: True)
         rested = perf_counter() - self._mouse_moved_at > TOOLTIP_SECONDS
         if (
@@ -204,7 +196,7 @@ class App:
     def _hotspot(self, wanted: Callable[[Hotspot], object]) -> Hotspot | None:
         """The topmost under the mouse."""
         mouse = self._mouse
-        hotspots = reversed(self.page.hotspots + self.floating) if mouse else ()
+        hotspots = reversed(self.page.hotspots + self.popups.hotspots) if mouse else ()
         return next(
             (
                 hotspot
@@ -220,10 +212,13 @@ class App:
         player_input = self.bench.context.player_input
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
-        elif event.type == pygame.TEXTINPUT and self.prompt:
-            self.prompt.type(event.text)
-        elif event.type == pygame.KEYDOWN and self.prompt:
-            self._edit_prompt(self.prompt, event)
+        elif event.type == pygame.TEXTINPUT and self.popups.prompt:
+            self.popups.prompt.type(event.text)
+        elif event.type == pygame.KEYDOWN and (prompt := self.popups.prompt):
+            self.bench.messages.clear()
+            self.popups.press_in_prompt(prompt, event.key)
+            is_rubbing = event.key == pygame.K_BACKSPACE
+            self._held = HeldKey(event.scancode, prompt.rub_out) if is_rubbing else None
         elif event.type == pygame.KEYDOWN:
             self._key(event)
         elif event.type == pygame.KEYUP:
@@ -273,30 +268,13 @@ class App:
             if self._press(name, event.scancode):
                 return
 
-    def _edit_prompt(self, prompt: Prompt, event: pygame.Event) -> None:
-        if event.key == pygame.K_BACKSPACE:
-            prompt.rub_out()
-            self._held = HeldKey(event.scancode, prompt.rub_out)
-        elif event.key in (pygame.K_LEFT, pygame.K_RIGHT, pygame.K_END):
-            prompt.deselect()
-        elif event.key == pygame.K_ESCAPE:
-            self.back()
-        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            self.bench.messages.clear()
-            prompt.submit(prompt.text)  # If that is refused, the text stays, to be mended.
-            self.prompt, self.floating = None, []
-
     def _press(self, name: str, scancode: int) -> bool:
         """False if nothing goes by this name."""
         bench, unshifted = self.bench, name.removeprefix("shift+")
         confirm = unshifted in ("return", "enter")
-        if self.menu and name in ("up", "down"):
-            self.menu.move(1 if name == "down" else -1)
-        elif self.menu and confirm:
-            self._choose(self.menu.items[self.menu.selected])
-        elif self.menu and name == "right" and (side := self.menu.items[self.menu.selected].side):
-            self._choose(Item(*side))
-        elif name in ARROWS and bench.tour and bench.tour.holds_training:
+        if self.popups.press_in_menu(unshifted):
+            return True
+        if name in ARROWS and bench.tour and bench.tour.holds_training:
             across, down = ARROWS[name]
             bench.step(across)
             bench.other_child(down)
@@ -323,25 +301,14 @@ class App:
 
     # What buttons and keys do to the window itself
 
-    def _pop_up(self, what: Menu | Prompt) -> None:
-        self.menu, self.prompt = (what, None) if isinstance(what, Menu) else (None, what)
-        self.showing_keys = False
-
-    def _choose(self, item: Item) -> None:
-        self.menu, self.floating = None, []
-        item.choose()
-
     def back(self) -> None:
         bench = self.bench
-        if self.menu or self.prompt or self.showing_keys:
-            self.menu, self.prompt, self.showing_keys, self.floating = None, None, False, []
+        if self.popups.is_open:
+            self.popups.close()
         elif (message := bench.messages.current) and (message.error or message.offer):
             bench.messages.dismiss()
         elif not bench.let_go() and self._fullscreen:
             self.toggle_fullscreen()
-
-    def toggle_keys(self) -> None:
-        self.menu, self.showing_keys = None, not self.showing_keys
 
     def toggle_large_text(self) -> None:
         self.page.large_text = not self.page.large_text

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from swiftroll.ui import drawn_rule
+from swiftroll.ui import drawn_rule, shelving
 from swiftroll.ui.controls.keys import Action, Shortcut
 from swiftroll.ui.controls.speed import SPEEDS
 from swiftroll.ui.panels.bottom_bar import BottomBar
 from swiftroll.ui.panels.brain import Brain
 from swiftroll.ui.panels.page import Page
+from swiftroll.ui.panels.popups import Popups
 from swiftroll.ui.panels.top_bar import TopBar
 from swiftroll.ui.panels.tune import Tune
 from swiftroll.ui.workbench import Workbench
@@ -21,6 +22,7 @@ class Window(Protocol):
     """What the keys can reach, beside the workbench."""
 
     page: Page
+    popups: Popups
     top: TopBar
     bottom: BottomBar
     brain: Brain
@@ -31,7 +33,6 @@ class Window(Protocol):
     def record(self) -> None: ...
     def screenshot(self) -> None: ...
     def toggle_fullscreen(self) -> None: ...
-    def toggle_keys(self) -> None: ...
     def toggle_large_text(self) -> None: ...
     def toggle_sound(self) -> None: ...
     def toggle_theme(self) -> None: ...
@@ -87,7 +88,7 @@ def shortcuts(bench: Workbench, app: Window) -> list[Shortcut]:
         one("backspace", "Lesson: a step back. Enter: on", partial(bench.turn_lesson, -1)),
         one("a", "About this game", bench.toggle_introduction),
         one("o", "Open or pin an earlier run", partial(app.top.open, "run")),
-        one("z", "Pin this run's curve", bench.toggle_pin),
+        one("z", "Pin this run's curve", partial(shelving.toggle_pin, bench)),
         one("f2", "Name this run", app.top.name_run),
         pair("Up, Down", "Choose a setting", "up", "down", tune.select),
         pair("Left, Right", "Change it", "left", "right", tune.nudge, tune.on_slider),
@@ -102,5 +103,5 @@ def shortcuts(bench: Workbench, app: Window) -> list[Shortcut]:
         one("b", "Larger text", app.toggle_large_text),
         one("shift+b", "Light or dark", app.toggle_theme),
         one("f", "Fullscreen", app.toggle_fullscreen, "f11"),
-        one("?", "This list", app.toggle_keys, "/", "f1"),
+        one("?", "This list", app.popups.toggle_keys, "/", "f1"),
     ]

@@ -14,8 +14,7 @@ from swiftroll.engine.plain.game import World
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
-from swiftroll.store import labels
-from swiftroll.store.archive import Archive, is_run
+from swiftroll.store.archive import is_run
 from swiftroll.store.files import WriteError
 from swiftroll.store.opening import open_run, source_of
 from swiftroll.store.preferences import Preferences
@@ -51,7 +50,7 @@ class Workbench(Director):
     def view(self) -> WindowView:
         project, tour, run = self.project, self.tour, None
         if project:
-            pinned = self.shelf.curves(self._setup.full_name, project.saved.path)
+            pinned = self.shelf.curves(self.setup.full_name, project.saved.path)
             run = project.view(self._rewound_to, pinned)
         return WindowView(
             stage=self.activity.view(),
@@ -67,17 +66,17 @@ class Workbench(Director):
         )
 
     @property
-    def _setup(self) -> GameSetup:
+    def setup(self) -> GameSetup:
         return self.base.playback.episode.setup
 
     def _guide(self) -> GuideView | None:
         if self.project and self.project.teaching:
             return self.project.teaching.view()
-        is_new = self.project and self._setup.name not in self.preferences.introduced
-        return introduction(self._setup) if is_new else None
+        is_new = self.project and self.setup.name not in self.preferences.introduced
+        return introduction(self.setup) if is_new else None
 
     def toggle_introduction(self) -> None:
-        self.preferences.introduced ^= {self._setup.name}
+        self.preferences.introduced ^= {self.setup.name}
         self.preferences.save()
 
     def turn_lesson(self, steps: int) -> None:
@@ -137,9 +136,7 @@ class Workbench(Director):
             raise
         saved.run.trainer.log = self._log
         if left := self.project:
-            self.shelf.leave(
-                left.saved.run.config.general.game, left.saved.path, left.editor.source
-            )
+            self.shelf.leave(left.saved.archive, left.editor.source)
         self.project = project
         self._stage(project.live)
         if project.live.scene.opponent and project.live.person_playing:
@@ -177,45 +174,13 @@ class Workbench(Director):
             ancestor = ancestor if ancestor and not misfit(ancestor, config) else None
             saved = SavedRun.create(config, None, source.name, ancestor)
             borrowed = source.path is not None and is_run(source.path.parent)
-            self._switch(saved, source_of(saved) if borrowed else source)
-
-    def switch_game(self, name: str) -> None:
-        """Back to where it was left, or else a new run."""
-        if self.project and self.project.saved.run.config.general.game == name:
-            return
-        if not (left := self.shelf.left_at(name)):
-            return self.start(find(name))
-        saved, source = SavedRun.open(left[0]), left[1]
-        return self._switch(saved, source_of(saved) if source.locate else source)
-
-    def toggle_pin(self, folder: Path | None = None, name: str = "") -> None:
-        """The open run, unless another is named."""
-        own = self.project.saved.archive if self.project else None
-        if own and (folder is None or folder.resolve() == own.path.resolve()):
-            if self.shelf.toggle_pin(own, self._setup, name):
-                self.messages.say("Pinned. Its curve will be on the chart of your next runs.")
-        elif folder:
-            self.shelf.toggle_pin(Archive(folder), self._setup)
-
-    def name_run(self, name: str) -> None:
-        if project := self.project:
-            labels.rename(project.saved.locate(), name)
-            project.name = labels.name_of(project.saved.path)
-
-    def rebuild(self, key: str, layers: tuple[int, ...]) -> None:
-        """A new run with other layers, beside this one's curve."""
-        if project := self.project:
-            archive, before = project.saved.archive, project.saved.run.config.values[key]
-            self.restart({key: layers})
-            if archive.record.rows and archive.path.resolve() not in self.shelf.pins:
-                name = f"hidden {'-'.join(map(str, before)) or 'none'}"
-                self.shelf.toggle_pin(archive, self._setup, name)
+            self.switch(saved, source_of(saved) if borrowed else source)
 
     def open(self, folder: Path) -> None:
         if not self.project or folder.resolve() != self.project.saved.path.resolve():
-            self._switch(*open_run(folder))
+            self.switch(*open_run(folder))
 
-    def _switch(self, saved: SavedRun, source: Source) -> None:
+    def switch(self, saved: SavedRun, source: Source) -> None:
         left = self.project.saved if self.project else None
         was_opponent = self.base.scene.opponent
         self.adopt(saved, source)
@@ -255,7 +220,7 @@ class Workbench(Director):
         source = self.project.editor.source if self.project else None
         if source and not (source.path and is_run(source.path.parent)):
             return source
-        return find(self._setup.full_name)
+        return find(self.setup.full_name)
 
     # The game's own file
 

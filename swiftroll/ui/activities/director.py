@@ -219,6 +219,7 @@ class Director:
         twin = player._replace(name="blinded twin", blind=tuple(sorted(inputs)))
         self.start_race([player, twin])
         self.blinding = Blinding(player, inputs)
+        self.activity.playback.focus = player.setup.team_size
 
     # The algorithm at work
 

@@ -73,10 +73,10 @@ class BreedingTour:
         )
 
 
-def _interest(birth: Birth) -> tuple[bool, ...]:
+def _interest(birth: Birth) -> tuple[int, ...]:
     """The first child shown is one to whom as much as possible happened."""
-    grew = bool(birth.growth) and bool(np.isnan(birth.crossed).any())
-    return bool(len(birth.mutated)), grew, bool(birth.from_second.any())
+    new_genes = int(np.isnan(birth.crossed).sum())
+    return bool(len(birth.mutated)), new_genes, bool(birth.from_second.any())
 
 
 class UpdateTour:

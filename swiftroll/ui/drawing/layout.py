@@ -120,6 +120,12 @@ def arrange(
         tiles = Box(stage.right + GAP, body.y, body.width - stage_width - GAP, stage.height)
         rest = body.inset(0, stage.height + GAP, 0, 0)
         plan = _UPDATE_WIDE if "update" in panels else _CRAMPED_WIDE if cramped else _WIDE
+        if tiles.width >= 380 and tiles.height >= 200:
+            # There is too much room beside the stage for four numbers, so the charts move up.
+            charts = _fill(tiles.inset(0, 54 + GAP, 0, 0), [(1, [(1, _CHARTS)])], panels)
+            others = _fill(rest, plan, [name for name in panels if name not in _CHARTS])
+            tiles = tiles._replace(height=54) if charts else tiles
+            return Layout(top, bottom, guide, stage, tiles, charts + others)
     else:
         stage = Box(body.x, body.y, min(body.height * aspect, body.width * 0.57), body.height)
         side = body.inset(stage.width + GAP, 0, 0, 0)

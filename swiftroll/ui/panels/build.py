@@ -7,6 +7,7 @@ import numpy as np
 
 from swiftroll.engine.network import MAX_LAYERS
 from swiftroll.engine.scene import mix
+from swiftroll.ui import shelving
 from swiftroll.ui.activities.views import RunView, WindowView
 from swiftroll.ui.drawing.gui import SMALL, Gui
 from swiftroll.ui.drawing.layout import Box
@@ -80,7 +81,7 @@ class Build(Panel):
         gui.button(remove, "− layer", partial(self._change, view, layers[:-1]), "Remove the last")
         weights = sum((before + 1) * after for before, after in pairwise(sizes))
         tip = f"A new run with these {weights:,} weights. This run's curve stays on the chart."
-        start = partial(self.bench.rebuild, _key(view.run) or "", layers)
+        start = partial(shelving.rebuild, self.bench, _key(view.run) or "", layers)
         gui.button(train, "Train it", start, tip, on=layers != now)
 
     def _network(self, gui: Gui, places: list[Box], sizes: tuple[int, ...]) -> None:

@@ -1,6 +1,7 @@
 """The learning chart: scores by generation, with a mark at every edit."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -9,6 +10,7 @@ from swiftroll.engine.arrays import Floats
 from swiftroll.engine.figures import figure
 from swiftroll.engine.runs.history import Generation
 from swiftroll.engine.scene import Colour, mix
+from swiftroll.ui import shelving
 from swiftroll.ui.activities.messages import in_brief
 from swiftroll.ui.activities.views import RunView, WindowView
 from swiftroll.ui.drawing.gui import Gui, Hotspot
@@ -22,7 +24,7 @@ SERIES = ("best", "median", "unseen")
 CEILING_IN_SIGHT = 1.6
 """A ceiling further above the scores than this would flatten them, and is left off."""
 LOWEST = 10
-"""Negative scores can begin far below. The axis leaves out this percentage of them."""
+"""Negative scores can begin far below. The axis leaves out this percentage of the run's own."""
 
 
 def _colours() -> list[Colour]:
@@ -67,7 +69,12 @@ class Learning(Panel):
         label = "Unpin" if view.run.folder.resolve() in view.pinned else "Pin"
         if box.width >= 56:
             tip = "Keep this run's unseen curve on the chart of later runs (Z)"
-            gui.button(Box(box.right - 56, box.y, 56, 24), label, self.bench.toggle_pin, tip)
+            gui.button(
+                Box(box.right - 56, box.y, 56, 24),
+                label,
+                partial(shelving.toggle_pin, self.bench),
+                tip,
+            )
 
     def _catch_up(self, rows: Sequence[Generation]) -> None:
         """Only new generations are read, so that a long run draws as fast as a short one."""
@@ -83,7 +90,7 @@ class Learning(Panel):
         self._catch_up(view.run.record)
         table, ceiling, others = self._table, view.stage.ceiling, _others(view.run)
         scores = np.concatenate([table.ravel(), *(values for *_, values in others)])
-        low = min(float(np.percentile(scores, LOWEST)), 0) if len(scores) else 0
+        low = min(float(np.percentile(table, LOWEST)), 0) if len(table) else 0
         high = float(scores.max(initial=0))
         if ceiling and len(scores) and ceiling > CEILING_IN_SIGHT * high >= 0:
             ceiling = None

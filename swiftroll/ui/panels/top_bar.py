@@ -8,6 +8,7 @@ from swiftroll.config.source import find, lessons, presets, summary
 from swiftroll.errors import UserError
 from swiftroll.store import labels
 from swiftroll.store.archive import recent_runs
+from swiftroll.ui import shelving
 from swiftroll.ui.activities.views import WindowView
 from swiftroll.ui.drawing.gui import SMALL, Gui, Hotspot
 from swiftroll.ui.drawing.layout import Box
@@ -50,7 +51,7 @@ class TopBar(Part):
         return [
             Item(
                 registry.game(name).title or name,
-                partial(self.bench.switch_game, name),
+                partial(shelving.switch_game, self.bench, name),
                 current=name == now,
             )
             for name in registry.playable_games()
@@ -83,7 +84,10 @@ class TopBar(Part):
         items = [Item("Name this run…", self.name_run, "F2")] if view.run else []
         for path in recent_runs(200):
             folder = path.resolve()
-            pin = "Unpin" if folder in view.pinned else "Pin", partial(self.bench.toggle_pin, path)
+            pin = (
+                "Unpin" if folder in view.pinned else "Pin",
+                partial(shelving.toggle_pin, self.bench, path),
+            )
             opening, note = partial(self.bench.open, path), labels.summary(path)
             items.append(Item(labels.name_of(path), opening, note, folder == now, pin))
         if not items:
@@ -93,7 +97,9 @@ class TopBar(Part):
     def name_run(self) -> None:
         if run := self.bench.view().run:
             anchor = self._anchors.get("run", Box(10, 10, 0, 32))
-            self._pop_up(Prompt("This run's name", run.name, anchor, self.bench.name_run))
+            self._pop_up(
+                Prompt("This run's name", run.name, anchor, partial(shelving.name_run, self.bench))
+            )
 
     def draw(self, gui: Gui, box: Box, view: WindowView) -> None:
         run = view.run

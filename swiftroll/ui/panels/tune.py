@@ -223,5 +223,8 @@ class Tune(Panel):
                 raise UserError(f"{name} {error}. It must be {spec.allowed}.") from None
 
         place = self._places.get(name, Box(0, 50, 340, 0))
-        now, allowed = written(spec, run.config.values[name]), f"It must be {spec.allowed}."
+        now, allowed = (
+            written(spec, run.config.values[name]),
+            f"It must be {spec.allowed}{', or a percentage' * spec.percent}.",
+        )
         self._pop_up(Prompt(name, now, place, submit, allowed))

@@ -44,8 +44,11 @@ class Shelf:
         own = besides.resolve() if self.pins else None
         return [pin.curve for path, pin in self.pins.items() if pin.game == game and path != own]
 
-    def leave(self, game: str, folder: Path, source: Source) -> None:
-        self._left[game] = folder, source
+    def leave(self, archive: Archive, source: Source) -> None:
+        folder = archive.path.resolve()
+        self._left[archive.first_config.general.game] = archive.path, source
+        if pin := self.pins.get(folder):  # It may have been opened again, and trained on.
+            self.pins[folder] = pin._replace(curve=pin.curve._replace(rows=archive.record.rows))
 
     def left_at(self, game: str) -> tuple[Path, Source] | None:
         left = self._left.get(game)
