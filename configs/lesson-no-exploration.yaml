@@ -16,6 +16,7 @@ lesson:
   generations: 4
 
 game: towerdefense
+max_frames: 4000
 
 rules:
   gunner: idle
