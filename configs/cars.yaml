@@ -33,6 +33,15 @@ fresh_courses: true
 # and the command.
 # unseen_courses: 32
 
+# In a game of two unlike sides, the one to show. Empty is the first.
+side: ""
+
+# The other side's learning algorithm. Empty is the same as `trainer`.
+rival_trainer: ""
+
+# The other side's players. 0 is as many as `population`.
+rival_population: 0
+
 # Planned edits, under the generation from which each applies: a curriculum. For example {10:
 # {max_frames: 500}, 20: {max_frames: 2000, population: 100}}.
 schedule: {}

@@ -31,6 +31,15 @@ challengers: 3
 # Courses that they are tested on. Nobody ever trains on these.
 unseen_courses: 4
 
+# In a game of two unlike sides, the one to show. Empty is the first.
+side: ""
+
+# The other side's learning algorithm. Empty is the same as `trainer`.
+rival_trainer: ""
+
+# The other side's players. 0 is as many as `population`.
+rival_population: 0
+
 # Planned edits, under the generation from which each applies: a curriculum. For example {10:
 # {max_frames: 500}, 20: {max_frames: 2000, population: 100}}.
 schedule: {}
@@ -48,24 +57,12 @@ compile: true
 music: ""
 
 rules:
-  # Who fires the tower's gun. manual: you. auto: the computer. idle: nobody. Left unset, it
-  # suits the trainer and the command.
-  # gunner: idle
-
-  # The hidden law: a squad aims best at this speed. The squads are never told.
-  steady_speed: 0
-
-  # How fast its aim worsens away from that speed.
-  aim_error: 1
-
   # Enemies in a wave. Every four make a squad.
   enemies: 12
 
-  # Waves in a round.
-  waves: 5
-
-  # Ticks between the gun's shots. There are 100 a second.
-  reload: 100
+  # Ticks between the gun's shots. There are 100 a second. Left unset, it suits the trainer and
+  # the command.
+  # reload: 100
 
   # The automatic gunner misaims by up to this many degrees.
   gunner_scatter: 14
@@ -85,23 +82,36 @@ rules:
   # So is a bigger enemy.
   enemy_radius: 10
 
-  # An enemy that reaches the red circle forms a squad.
-  circle_radius: 300
-
   # Pixels a tick for the gun's bullets.
   bullet_speed: 10
 
   # Pixels a tick for the squads' shots.
   shot_speed: 3
 
-  # Pixels a tick for an enemy with no squad.
-  wander_speed: 0.25
-
   # The most that a follower moves in a tick.
   follow_speed: 3.75
 
   # Pixels a tick for an enemy that runs away.
   flee_speed: 2
+
+  # Who fires the tower's gun. manual: you. auto: the computer. idle: nobody. Left unset, it
+  # suits the trainer and the command.
+  # gunner: idle
+
+  # The hidden law: a squad aims best at this speed. The squads are never told.
+  steady_speed: 0
+
+  # How fast its aim worsens away from that speed.
+  aim_error: 1
+
+  # Waves in a round.
+  waves: 5
+
+  # An enemy that reaches the red circle forms a squad.
+  circle_radius: 300
+
+  # Pixels a tick for an enemy with no squad.
+  wander_speed: 0.25
 
   # A follower stops this far behind the one before it.
   spacing: 55

@@ -5,7 +5,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from swiftroll.api import Champion, Comparison, Result, compare, evaluate, load, train
     from swiftroll.engine.actions import Axis, Choice
-    from swiftroll.engine.game import Game, Input, Outcome
+    from swiftroll.engine.game import Game, Input, Outcome, Side
     from swiftroll.engine.plain.game import PlainGame, TeamGame
     from swiftroll.engine.plain.scene import Crowd
     from swiftroll.engine.scene import Canvas, Controls, Scene, View
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Axis", "Canvas", "Champion", "Choice", "Comparison", "Controls", "Crowd", "Game", "Input",
-    "Outcome", "PlainGame", "Result", "Scene", "Settings", "Task", "TeamGame", "Trainer",
+    "Outcome", "PlainGame", "Result", "Scene", "Settings", "Side", "Task", "TeamGame", "Trainer",
     "UserError", "View", "chance", "compare", "evaluate", "load", "setting", "train",
 ]  # fmt: skip
 

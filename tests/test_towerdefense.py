@@ -266,3 +266,11 @@ def test_they_learn_another_law_too():
     rates, speeds = hits_by_shot(rules__steady_speed=0.9, rules__aim_error=3)
     assert rates[40:].mean() >= 0.9
     assert np.isin(speeds, (0.8, 1.0)).mean() >= 0.9
+
+
+def test_a_persons_round_counts_down_and_keeps_a_best(window):
+    ui = window("towerdefense", population=3, courses=1, rules__tower_health=20, max_frames=3000)
+    ui.frames(3)
+    assert (ui.playback.episode.frame, "3" in ui.text) == (0, True)
+    ui.until(lambda: "Personal best: 0" in ui.text)
+    assert "You lost in wave 1" in ui.text

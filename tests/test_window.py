@@ -37,11 +37,12 @@ def replayed(folder):
     ("game", "speed"), [*((game, "16×") for game in GAMES), ("rapidroll", "Max"), ("dino", "Auto")]
 )
 def test_the_window_gives_the_headless_history(window, game, speed):
-    ui = window(game)
+    settings = {"rules.gunner": "leading"} if game == "siege" else {}
+    ui = window(game, **settings)
     ui.click(speed)
     ui.playback.age = 3  # Auto has begun to speed up.
     ui.until(lambda: len(ui.run.history) >= 2)
-    assert ui.run.history[:2] == headless(game, 2)
+    assert ui.run.history[:2] == headless(game, 2, **settings)
 
 
 @pytest.mark.parametrize("trainer", ["ga", "qlearning"])
@@ -310,6 +311,7 @@ def test_a_persons_shots_change_the_training_and_replay(window):
     assert row.commands
     assert replayed(ui.bench.project.saved.path)[0] == row
     ui.key("m")
+    ui.playback.age = COUNTDOWN_SECONDS
     ui.frames(3)
     assert not ui.bench.activity.person_playing
 

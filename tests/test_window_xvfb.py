@@ -142,6 +142,7 @@ def test_real_shots_are_recorded(desktop):
     desktop.launch(
         "play", "towerdefense", *small_options("towerdefense", compile=False), "--out=run"
     )
+    desktop.do("key", "2")  # Above 1×, there is no countdown.
     desktop.click(200, 200)
     desktop.do("sleep", 0.3, "key", "4")
     wait_for(lambda: any(row.commands for row in rows("run")))

@@ -2,9 +2,12 @@
 
 import cmath
 import math
+from abc import ABC, abstractmethod
 from itertools import pairwise
+from typing import Any
 
 from swiftroll.engine.plain.batch import PlainBatch
+from swiftroll.engine.plain.match import Match
 from swiftroll.engine.scene import (
     BACKDROP,
     GREEN,
@@ -20,10 +23,11 @@ from swiftroll.engine.scene import (
     View,
 )
 
-from .enemies import NO_SLOT, Enemy
+from .arena import Arena
+from .enemies import NO_SLOT, Body, Enemy
 from .rules import TowerDefense
 from .settings import HEIGHT, WIDTH
-from .squads import Shot, Squad
+from .squads import Formation, Shot, Squad
 from .steering import bearing
 
 FIELD = (43, 41, 57)
@@ -32,8 +36,10 @@ SHADOW = (24, 27, 38)
 STONE = (88, 97, 124)
 FADE = 45
 """Ticks for which a hit, a miss or a kill stays in sight."""
+LONGEST_LINK = 110
 CROWD = 8
 """With more squads than this, labels are cut down to what can be read."""
+INSTRUCTIONS = "Aim with the mouse, and click to fire. Hold out for every wave."
 GUNNERS = {"manual": "Your gun", "auto": "Automatic gunner", "idle": "The gun is idle"}
 
 
@@ -58,7 +64,7 @@ def at(point: complex) -> Point:
     return WIDTH / 2 + point.real, HEIGHT / 2 + point.imag
 
 
-def place_of(thing: Enemy | Shot) -> complex:
+def place_of(thing: Body | Shot) -> complex:
     return complex(thing.x, thing.y)
 
 
@@ -66,13 +72,18 @@ def unit(vector: complex) -> complex:
     return vector / abs(vector) if vector else -1j
 
 
-class Picture:
-    def __init__(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
-        self.world: TowerDefense = game.world(view.focus, view.course)
+class Picture(ABC):
+    """What tower defense and Siege both show."""
+
+    radius: float
+    """That of the red circle."""
+
+    def __init__(self, canvas: Canvas, game: PlainBatch | Match, view: View, seat: int) -> None:
+        self.world: Arena = game.world(view.focus, view.course)
         self.canvas, self.view, self.rules = canvas, view, self.world.rules
         self.frame = game.frame
         """The world's own clock stops when its round ends, but what it shows must still fade."""
-        self.chosen = view.focus % self.rules.slots
+        self.chosen = seat
         self.crowded = self.rules.slots > CROWD
         self.labels: list[tuple[str, complex, float, Colour]] = []
         """Written last, so that nothing covers them. Where two overlap, the earlier one wins."""
@@ -89,7 +100,7 @@ class Picture:
             self.canvas.text(text, *at(place), size, colour, bold=True, optional=True)
 
     def ground(self) -> None:
-        canvas, radius = self.canvas, self.rules.circle_radius
+        canvas, radius = self.canvas, self.radius
         canvas.circle(*at(0), radius, FIELD)
         for mark in range(72):
             way = cmath.rect(1, mark * math.tau / 72)
@@ -108,33 +119,27 @@ class Picture:
             if state == "gone":
                 self.burst(place, colour, self.frame - enemy.killed_at, 3 * size)
                 continue
-            facing = (
-                complex(*enemy.heading) if state == "wandering" else complex(enemy.vx, enemy.vy)
-            )
+            facing = self.facing(enemy)
             canvas.circle(*at(place), size, colour, alpha=0.55 if state == "fleeing" else 1)
             canvas.circle(*at(place + unit(facing or -place) * size * 0.42), size * 0.3, SHADOW)
             if state == "fleeing" and not self.crowded:
                 self.labels.append(("flees", place + (size + 12) * 1j, 12, colour))
 
-    def formation(self, squad: Squad) -> None:
+    def formation(self, squad: Formation[Any]) -> None:
         slot, line = squad.slot, [place_of(member) for member in squad.members]
         canvas, size, colour = self.canvas, self.rules.enemy_radius, colour_of(slot)
         leader, player = line[0], self.view.focus - self.chosen + slot
         for ahead, behind in pairwise(line):
-            if abs(ahead - behind) < 2 * self.rules.spacing:
+            if abs(ahead - behind) < LONGEST_LINK:
                 canvas.line(at(ahead), at(behind), blend(FIELD, colour, 0.25), 2)
         if slot == self.chosen:
             for member in line:
                 canvas.circle(*at(member), size * 1.9, colour, alpha=0.2)
         canvas.circle(*at(leader), size * 1.45, INK, outline=1.8)
-        for member in line if slot < self.world.players else ():
+        for member in line if slot < self.world.players and self.chosen < self.rules.slots else ():
             canvas.target(player, *at(member))
-        text, width = letter_of(slot), 8
-        if slot == self.chosen or not self.crowded:
-            text += f"  speed {squad.speed}"
-            width = 44
-        # On the outer side of the leader, where its followers never are.
-        outward, gap = unit(leader), 1.9 * size + 6
+        text, leader = self.label(squad), self.outermost(line)
+        outward, gap, width = unit(leader), 1.9 * size + 6, 4 * len(text)
         beside = complex(outward.real * (gap + width), outward.imag * (gap + 10))
         self.labels.append((text, leader + beside, 14, colour))
 
@@ -178,11 +183,7 @@ class Picture:
     def barrel(self) -> complex:
         gun, pointer = self.world.gun, self.view.pointer
         if gun.gunner == "auto":
-            last, target = unit(complex(*gun.fired_along)), gun.target(self.world.enemies)
-            aim = complex(*gun.aim_at(target)) if target and not self.world.over else last
-            # It swings from its last shot to its next one while it reloads.
-            swing = 2 * (self.frame - gun.fired_at) / self.rules.reload - 0.3
-            return last * cmath.rect(1, cmath.phase(aim / last) * min(max(swing, 0), 1))
+            return self.automatic_barrel()
         if pointer and gun.gunner == "manual" and not gun.by_keys:
             return cmath.rect(1, bearing(pointer))
         return cmath.rect(1, gun.angle(self.frame))
@@ -190,7 +191,7 @@ class Picture:
     def sights(self, way: complex, reloaded: float) -> None:
         """A line of fire, and crosshairs whose ring closes as the gun reloads."""
         canvas, pointer = self.canvas, self.view.pointer
-        mark = way * 0.75 * self.rules.circle_radius
+        mark = way * 0.75 * self.radius
         if pointer and not self.world.gun.by_keys:
             mark = complex(*pointer) - complex(*at(0))
         for distance in range(70, int(abs(mark)) - 20, 16):
@@ -203,7 +204,7 @@ class Picture:
         for dot in range(int(24 * reloaded) if reloaded < 1 else 0):
             canvas.circle(*at(mark + cmath.rect(12, (dot / 24 - 0.25) * math.tau)), 1.3, INK)
 
-    def shots(self, squad: Squad) -> None:
+    def shots(self, squad: Formation[Any]) -> None:
         """The shot in the air, and what came of the one before."""
         colour, last = colour_of(squad.slot), squad.last_shot
         if squad.shot and not self.world.over:
@@ -243,8 +244,55 @@ class Picture:
             offset = cmath.rect(spread * (1 - spark % 2 / 4), spark * math.tau / 7 + place.real)
             self.canvas.circle(*at(place + offset), 2.5, colour, alpha=left)
 
+    @abstractmethod
+    def facing(self, enemy: Any) -> complex: ...
+
+    @abstractmethod
+    def label(self, squad: Any) -> str: ...
+
+    @abstractmethod
+    def outermost(self, line: list[complex]) -> complex:
+        """The member beside whom a label covers no other."""
+
+    @abstractmethod
+    def automatic_barrel(self) -> complex: ...
+
+    @abstractmethod
+    def captions(self) -> None: ...
+
+
+class TowerPicture(Picture):
+    world: TowerDefense
+
+    def __init__(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
+        super().__init__(canvas, game, view, view.focus % game.rules.slots)
+        self.radius = self.world.rules.circle_radius
+
+    def facing(self, enemy: Enemy) -> complex:
+        is_wandering = enemy.state == "wandering"
+        return complex(*enemy.heading) if is_wandering else complex(enemy.vx, enemy.vy)
+
+    def label(self, squad: Squad) -> str:
+        has_room = squad.slot == self.chosen or not self.crowded
+        return letter_of(squad.slot) + f"  speed {squad.speed}" * has_room
+
+    def outermost(self, line: list[complex]) -> complex:
+        return line[0]
+
+    def automatic_barrel(self) -> complex:
+        gun = self.world.gun
+        last, target = unit(complex(*gun.fired_along)), gun.target(self.world.enemies)
+        aim = complex(*gun.aim_at(target)) if target and not self.world.over else last
+        # It swings from its last shot to its next one while it reloads.
+        swing = 2 * (self.frame - gun.fired_at) / self.rules.reload - 0.3
+        return last * cmath.rect(1, cmath.phase(aim / last) * min(max(swing, 0), 1))
+
     def captions(self) -> None:
         canvas, world = self.canvas, self.world
+        if world.gun.gunner == "manual":
+            canvas.text(f"Score {world.points():,}", 18, 24, 20, INK, align="left", bold=True)
+            if world.wave == 1:
+                canvas.text(INSTRUCTIONS, WIDTH - 18, 22, 14, MUTED, align="right")
         canvas.text(GUNNERS[world.gun.gunner], 18, HEIGHT - 22, 14, MUTED, align="left")
         left = sum(enemy.state != "gone" for enemy in world.enemies)
         text = f"{left} {'enemy' if left == 1 else 'enemies'}"

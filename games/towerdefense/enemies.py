@@ -5,7 +5,7 @@ from typing import Literal
 
 from swiftroll.engine import noise
 
-from .settings import HEIGHT, LONG_AGO, WIDTH, TowerRules
+from .settings import HEIGHT, LONG_AGO, WIDTH, ArenaRules, TowerRules
 from .vectors import clamp, direction, length, turned
 
 TURN_CHANCE, MAX_TURN = 0.25, math.radians(25)
@@ -17,21 +17,48 @@ INNER_ORBIT = 150
 NO_SLOT = -1
 
 
-class Enemy:
-    def __init__(self, rules: TowerRules, key: int) -> None:
-        """`key` gives it random numbers of its own, which stay the same whoever else is shot."""
-        self.rules, self.key = rules, key
+class Body:
+    """All of an enemy that a bullet or a squad needs to know."""
+
+    def __init__(self, rules: ArenaRules) -> None:
+        self.rules = rules
         self.state: Literal["wandering", "in squad", "fleeing", "gone"] = "gone"
         self.slot = NO_SLOT
         """That of the squad that recruited it."""
         self.x = self.y = 0.0
         self.vx = self.vy = 0.0
         """Its last move in a squad or in flight."""
+        self.killed_at = LONG_AGO
+
+    def distance(self) -> float:
+        """From the tower."""
+        return length(self.x, self.y)
+
+    def flee(self) -> None:
+        """Run straight away from the tower, and out of the arena."""
+        speed, radius = self.rules.flee_speed, self.rules.enemy_radius
+        dx, dy = direction(self.x, self.y)
+        self.move(dx * speed, dy * speed)
+        if abs(self.x) > WIDTH / 2 + radius or abs(self.y) > HEIGHT / 2 + radius:
+            self.state = "gone"
+
+    def move(self, vx: float, vy: float) -> None:
+        self.vx, self.vy = vx, vy
+        self.x += vx
+        self.y += vy
+
+
+class Enemy(Body):
+    rules: TowerRules
+
+    def __init__(self, rules: TowerRules, key: int) -> None:
+        """`key` gives it random numbers of its own, which stay the same whoever else is shot."""
+        super().__init__(rules)
+        self.key = key
         self.heading = (0.0, 0.0)
         """The direction in which it wanders."""
         self.orbit = 0.0
         """How far from the tower it circles, if it comes to lead."""
-        self.killed_at = LONG_AGO
         # How far from the tower it can be before it touches a wall.
         self.reach_x, self.reach_y = WIDTH / 2 - rules.enemy_radius, HEIGHT / 2 - rules.enemy_radius
         self.inward_share = math.cos(math.radians(rules.spiral_angle))
@@ -48,10 +75,6 @@ class Enemy:
         self.heading = turned(1.0, 0.0, math.tau * noise.uniform(key, -3))
         self.orbit = INNER_ORBIT + noise.uniform(key, -4) * (rules.circle_radius - INNER_ORBIT)
         self.state, self.slot, self.killed_at = "wandering", NO_SLOT, LONG_AGO
-
-    def distance(self) -> float:
-        """From the tower."""
-        return length(self.x, self.y)
 
     def wander(self, tick: int) -> None:
         """Turn now and then, drift towards the tower, and bounce off the walls."""
@@ -87,21 +110,8 @@ class Enemy:
         speed = clamp((gap - self.rules.spacing) * BRAKING, 0.0, self.rules.follow_speed)
         self.move(dx / gap * speed, dy / gap * speed)
 
-    def flee(self) -> None:
-        """Run straight away from the tower, and out of the arena."""
-        speed, radius = self.rules.flee_speed, self.rules.enemy_radius
-        dx, dy = direction(self.x, self.y)
-        self.move(dx * speed, dy * speed)
-        if abs(self.x) > WIDTH / 2 + radius or abs(self.y) > HEIGHT / 2 + radius:
-            self.state = "gone"
 
-    def move(self, vx: float, vy: float) -> None:
-        self.vx, self.vy = vx, vy
-        self.x += vx
-        self.y += vy
-
-
-def nearest(enemies: list[Enemy], x: float, y: float, states: tuple[str, ...]) -> Enemy | None:
+def nearest[B: Body](enemies: list[B], x: float, y: float, states: tuple[str, ...]) -> B | None:
     """The enemy closest to (x, y) that is in one of these states, if there is any."""
     best, shortest = None, math.inf
     for enemy in enemies:

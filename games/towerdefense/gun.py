@@ -1,14 +1,15 @@
 """The tower's gun: its bullets, the automatic gunner, and a person's commands."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from swiftroll import UserError
 from swiftroll.engine import noise
 
-from .enemies import Enemy, nearest
-from .settings import HEIGHT, LONG_AGO, WIDTH, TowerRules
+from .enemies import Body, Enemy, nearest
+from .settings import HEIGHT, LONG_AGO, WIDTH, ArenaRules
 from .vectors import clamp, direction, length, turned
 
 TURN_RATE = math.radians(1.5)
@@ -24,18 +25,18 @@ class Bullet:
     x: float = 0.0
     y: float = 0.0
 
-    def fly(self, rules: TowerRules, enemies: list[Enemy]) -> Enemy | None:
+    def fly(self, speed: float, rules: ArenaRules, enemies: Sequence[Body]) -> Body | None:
         """Move for a tick, and return the first enemy anywhere on that stretch."""
         first, soonest = None, math.inf
         for enemy in enemies:
             x, y = enemy.x - self.x, enemy.y - self.y
             along = x * self.dx + y * self.dy
-            closest = clamp(along, 0.0, rules.bullet_speed)
+            closest = clamp(along, 0.0, speed)
             gap = length(x - self.dx * closest, y - self.dy * closest)
             if gap <= rules.enemy_radius and enemy.state != "gone" and along < soonest:
                 first, soonest = enemy, along
-        self.x += self.dx * rules.bullet_speed
-        self.y += self.dy * rules.bullet_speed
+        self.x += self.dx * speed
+        self.y += self.dy * speed
         return first
 
     def is_outside(self) -> bool:
@@ -43,10 +44,12 @@ class Bullet:
 
 
 class Gun:
-    def __init__(self, rules: TowerRules, key: int) -> None:
+    """It obeys a person. A subclass adds the computer's aim."""
+
+    def __init__(self, rules: ArenaRules, gunner: str, key: int) -> None:
         """`key` gives the automatic gunner its random numbers."""
-        self.rules, self.key = rules, key
-        self.gunner = rules.gunner
+        self.rules, self.gunner, self.key = rules, gunner, key
+        self.bullet_speed = rules.bullet_speed
         self.bullets: list[Bullet] = []
         self.fired_at, self.fired_along = LONG_AGO, (0.0, 0.0)
         self.by_keys = False
@@ -59,27 +62,6 @@ class Gun:
     def fire(self, dx: float, dy: float, tick: int) -> None:
         self.bullets.append(Bullet(dx, dy))
         self.fired_at, self.fired_along = tick, (dx, dy)
-
-    # The automatic gunner
-
-    def fire_automatically(self, enemies: list[Enemy], tick: int) -> None:
-        target = self.target(enemies)
-        if target is not None:
-            dx, dy = self.aim_at(target)
-            scatter = 2 * noise.uniform(self.key, -tick) - 1
-            dx, dy = turned(dx, dy, scatter * math.radians(self.rules.gunner_scatter))
-            self.fire(dx, dy, tick)
-
-    def target(self, enemies: list[Enemy]) -> Enemy | None:
-        """The nearest enemy that is not running away."""
-        return nearest(enemies, 0.0, 0.0, ("wandering", "in squad"))
-
-    def aim_at(self, enemy: Enemy) -> tuple[float, float]:
-        """The direction to where it will be when a bullet gets there."""
-        ticks = enemy.distance() / self.rules.bullet_speed
-        return direction(enemy.x + enemy.vx * ticks, enemy.y + enemy.vy * ticks)
-
-    # A person
 
     def point(self, angle: float, turning: int, tick: int) -> None:
         """The barrel is at this angle now, and swings on from there: -1 left, 0 not, 1 right."""
@@ -107,7 +89,26 @@ class Gun:
                     self.point(angle, self.turning, tick)
                     self.fire(math.cos(angle), math.sin(angle), tick)
             case _:
-                raise UserError(f"Tower defense has no command {command!r:.60}.")
+                raise UserError(f"The gun has no command {command!r:.60}.")
+
+
+class TowerGun(Gun):
+    def fire_automatically(self, enemies: list[Enemy], tick: int) -> None:
+        target = self.target(enemies)
+        if target is not None:
+            dx, dy = self.aim_at(target)
+            scatter = 2 * noise.uniform(self.key, -tick) - 1
+            dx, dy = turned(dx, dy, scatter * math.radians(self.rules.gunner_scatter))
+            self.fire(dx, dy, tick)
+
+    def target(self, enemies: list[Enemy]) -> Enemy | None:
+        """The nearest enemy that is not running away."""
+        return nearest(enemies, 0.0, 0.0, ("wandering", "in squad"))
+
+    def aim_at(self, enemy: Enemy) -> tuple[float, float]:
+        """The direction to where it will be when a bullet gets there."""
+        ticks = enemy.distance() / self.bullet_speed
+        return direction(enemy.x + enemy.vx * ticks, enemy.y + enemy.vy * ticks)
 
 
 def is_angle(value: object) -> bool:

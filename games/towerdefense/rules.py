@@ -1,20 +1,21 @@
 """Tower defense: squads circle a tower and learn to hit it, while its gun picks them off."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from swiftroll import Input, TeamGame
+from swiftroll import Input
 from swiftroll.engine import noise
 
+from .arena import Arena
 from .enemies import Enemy
-from .gun import Gun
-from .settings import LONG_AGO, SPEEDS, TICK_RATE, TowerRules
+from .gun import TowerGun
+from .settings import SPEEDS, TowerRules
 from .squads import Squad
 
 RECENT_SHOTS = 20
+POINTS_A_KILL = 50
 
 
-class TowerDefense(TeamGame):
+class TowerDefense(Arena):
     """One arena, for one round. The players are its squads."""
 
     title = "Tower defense"
@@ -24,9 +25,11 @@ class TowerDefense(TeamGame):
         "players, and learn at which speed their shots hit."
     )
     menu_order = 3
-    tick_rate = TICK_RATE
     Rules = TowerRules
     rules: TowerRules
+    gun: TowerGun
+    enemies: list[Enemy]
+    squads: list[Squad]
     actions = ("slower", "keep", "faster")
     inputs = (Input("speed", SPEEDS[0], SPEEDS[-1]), Input("last shot hit", 0, 1))
     decides_at_start = False
@@ -37,15 +40,16 @@ class TowerDefense(TeamGame):
 
     def start(self) -> None:
         rules = self.rules
-        self.health = rules.tower_health
-        self.gun = Gun(rules, noise.key_of(self.course, 0))
+        super().start()
+        self.gun = TowerGun(rules, rules.gunner, noise.key_of(self.course, 0))
         keys = [noise.key_of(self.course, number) for number in range(1, rules.enemies + 1)]
         self.enemies = [Enemy(rules, key) for key in keys]
         self.squads = [Squad(rules, slot) for slot in range(rules.slots)]
         self.deciding = [False] * rules.slots
-        self.last_hit_at = self.last_miss_at = self.last_kill_at = LONG_AGO
         self.recent_results: list[bool] = []
         """Whether each of the latest shots hit, whichever squad fired it."""
+        self.helped = False
+        """Whether the computer has had the gun in this round."""
         self.wave = 0
         self.next_wave()
 
@@ -106,25 +110,8 @@ class TowerDefense(TeamGame):
         gun = self.gun
         if gun.gunner == "auto" and gun.is_loaded(self.frame):
             gun.fire_automatically(self.enemies, self.frame)
+            self.helped = True
         self.move_bullets()
-        if self.last_kill_at == self.frame:
-            self.remove_the_dead()
-
-    def move_bullets(self) -> None:
-        """One hit kills. Bullets fly at the same time, so two may be spent on one enemy."""
-        for bullet in reversed(self.gun.bullets):
-            victim = bullet.fly(self.rules, self.enemies)
-            if victim is not None:
-                victim.killed_at = self.last_kill_at = self.frame
-            if victim is not None or bullet.is_outside():
-                self.gun.bullets.remove(bullet)
-
-    def remove_the_dead(self) -> None:
-        for enemy in self.enemies:
-            if enemy.killed_at == self.frame:
-                if enemy.state == "in squad":
-                    self.squads[enemy.slot].lose(enemy)
-                enemy.state = "gone"
 
     def land_shots(self) -> None:
         for slot, squad in enumerate(self.squads):
@@ -135,7 +122,7 @@ class TowerDefense(TeamGame):
                 self.deciding[slot] = True
                 self.remember(shot.hits)
                 if shot.hits:
-                    self.damage_tower()
+                    self.damage_tower(self.rules.damage)
 
     def remember(self, hit: bool) -> None:
         """For the window to show and sound."""
@@ -147,27 +134,20 @@ class TowerDefense(TeamGame):
         if len(self.recent_results) > RECENT_SHOTS:
             self.recent_results.pop(0)
 
-    def damage_tower(self) -> None:
-        self.health = max(self.health - self.rules.damage, 0)
-
-    def wave_is_over(self) -> bool:
-        """Once every enemy is dead or gone, and their last shots have landed."""
-        all_gone = all(enemy.state == "gone" for enemy in self.enemies)
-        return all_gone and all(squad.shot is None for squad in self.squads)
-
     def score(self, player: int) -> float:
         """The percentage of the squad's shots that hit."""
         results = self.squads[player].results
         return 100 * results.count(True) / len(results) if results else 0.0
 
+    def points(self) -> int:
+        """The gunner's score: the kills and, for a win, the health that is left."""
+        return POINTS_A_KILL * self.kills + self.health * self.over
+
     def ceiling(self, max_frames: int) -> float:
         return 100
 
-    def command(self, command: list[Any]) -> None:
-        self.gun.obey(command, self.frame)
-
     exam_rules = {"gunner": "idle"}  # noqa: RUF012
-    window_defaults = {"rules.gunner": "manual"}  # noqa: RUF012
+    window_defaults = {"rules.gunner": "manual", "rules.reload": 65}  # noqa: RUF012
     defaults = {  # noqa: RUF012
         "trainer": "qlearning",
         "population": 30,

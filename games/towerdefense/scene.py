@@ -7,7 +7,7 @@ from swiftroll.engine.game import Command
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.scene import Cue, Curve, Plot
 
-from .drawing import Picture, colour_of, letter_of
+from .drawing import TowerPicture, colour_of, letter_of
 from .rules import RECENT_SHOTS, TowerDefense
 from .settings import HEIGHT, WIDTH
 from .steering import commands_for
@@ -21,7 +21,7 @@ class TowerDefenseScene(Scene[PlainBatch]):
     opponent = True
 
     def draw(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
-        Picture(canvas, game, view).draw()
+        TowerPicture(canvas, game, view).draw()
 
     def commands(
         self, game: PlainBatch, view: View, controls: Controls, manual: bool | None
@@ -32,6 +32,10 @@ class TowerDefenseScene(Scene[PlainBatch]):
 
     def is_manual(self, game: PlainBatch, view: View) -> bool:
         return _world(game, view).gun.gunner == "manual"
+
+    def points(self, game: PlainBatch, view: View) -> float | None:
+        world = _world(game, view)
+        return world.points() if world.gun.gunner == "manual" and not world.helped else None
 
     def cues(self, game: PlainBatch, view: View) -> list[Cue]:
         world, frame = _world(game, view), game.frame

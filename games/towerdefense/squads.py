@@ -2,8 +2,8 @@
 
 import math
 
-from .enemies import Enemy, nearest
-from .settings import SPEEDS, SQUAD_SIZE, TowerRules
+from .enemies import Body, Enemy, nearest
+from .settings import SPEEDS, SQUAD_SIZE, ArenaRules, TowerRules
 
 SLOWER, KEEP, FASTER = range(3)
 TOP_GEAR = len(SPEEDS) - 1
@@ -12,7 +12,7 @@ TOP_GEAR = len(SPEEDS) - 1
 class Shot:
     """The tower stands still, so a shot's fate is known as it leaves."""
 
-    def __init__(self, rules: TowerRules, shooter: Enemy, error: float, tick: int) -> None:
+    def __init__(self, rules: ArenaRules, shooter: Body, error: float, tick: int) -> None:
         """`error` is the angle between its path and the true bearing, in radians."""
         self.x, self.y, self.error, self.fired_at = shooter.x, shooter.y, error, tick
         # It comes closest to the tower's centre after flying `ahead`, and is then `wide` of it.
@@ -24,21 +24,48 @@ class Shot:
         self.lands_at = tick + 1 + int(max(flight, 0.0) // rules.shot_speed)
 
 
-class Squad:
-    """One slot of an arena. Each wave fills it with new members."""
+class Formation[B: Body]:
+    """One slot of an arena: its members, and their one shot in the air."""
 
-    def __init__(self, rules: TowerRules, slot: int) -> None:
+    def __init__(self, rules: ArenaRules, slot: int) -> None:
         self.rules, self.slot = rules, slot
-        self.members: list[Enemy] = []
+        self.members: list[B] = []
         """In line, with the leader first."""
-        self.gear = TOP_GEAR
         self.shot: Shot | None = None
         """The one in the air."""
         self.last_shot: Shot | None = None
-        self.just_hit = False
-        """Whether the last shot of its present members hit."""
         self.results: list[bool] = []
         """Whether each of this round's shots hit."""
+
+    def lose(self, member: B) -> None:
+        """The line closes up. If it was the leader, the next one leads."""
+        self.members.remove(member)
+        self.flee_if_too_few()
+
+    def flee_if_too_few(self) -> None:
+        if len(self.members) <= self.rules.flee_at:
+            self.withdraw()
+
+    def withdraw(self) -> None:
+        for member in self.members:
+            member.state = "fleeing"
+        self.members.clear()
+
+    def land(self, shot: Shot) -> None:
+        self.shot, self.last_shot = None, shot
+        self.results.append(shot.hits)
+
+
+class Squad(Formation[Enemy]):
+    """Each wave fills it with new members."""
+
+    rules: TowerRules
+
+    def __init__(self, rules: TowerRules, slot: int) -> None:
+        super().__init__(rules, slot)
+        self.gear = TOP_GEAR
+        self.just_hit = False
+        """Whether the last shot of its present members hit."""
 
     @property
     def speed(self) -> float:
@@ -53,17 +80,6 @@ class Squad:
             self.members.append(recruit)
             recruit = nearest(enemies, leader.x, leader.y, ("wandering",))
         self.flee_if_too_few()
-
-    def lose(self, member: Enemy) -> None:
-        """The line closes up. If it was the leader, the next one leads."""
-        self.members.remove(member)
-        self.flee_if_too_few()
-
-    def flee_if_too_few(self) -> None:
-        if len(self.members) <= self.rules.flee_at:
-            for member in self.members:
-                member.state = "fleeing"
-            self.members.clear()
 
     def march(self) -> None:
         # From the back, so that each heads for where the one before it stood as the tick began.
@@ -93,5 +109,5 @@ class Squad:
             self.shot = Shot(self.rules, shooter, self.aim_error(), tick)
 
     def land(self, shot: Shot) -> None:
-        self.shot, self.last_shot, self.just_hit = None, shot, shot.hits
-        self.results.append(shot.hits)
+        super().land(shot)
+        self.just_hit = shot.hits

@@ -6,7 +6,7 @@ from swiftroll import Controls
 from swiftroll.engine.game import Command
 from swiftroll.engine.scene import Point
 
-from .rules import TowerDefense
+from .arena import Arena
 from .settings import HEIGHT, WIDTH
 
 
@@ -15,7 +15,7 @@ def bearing(pointer: Point) -> float:
 
 
 def commands_for(
-    world: TowerDefense, arena: int, controls: Controls, manual: bool | None
+    world: Arena, arena: int, controls: Controls, manual: bool | None
 ) -> list[Command]:
     """`manual` hands the gun to the person or to the automatic gunner. None leaves it as it is."""
     if world.over:

@@ -39,11 +39,12 @@ def enter(given: Sequence[str], sets: Sequence[Entry] = ()) -> tuple[list[Entran
         raise UserError("\n".join(problems))
     game = Counter(one.setup.full_name for one in loaded.values()).most_common(1)[0][0]
     world = _common_world([one.setup for one in loaded.values() if one.setup.full_name == game])
-    names, entrants = _names(list(loaded)), []
+    names, entrants = _names(list(loaded)), list[Entrant]()
     for what, champion in loaded.items():
         try:
             if champion.setup.full_name != game:
                 raise UserError(f"{what} is a champion of {champion.setup.full_name}, not {game}.")
+            champion = _facing(champion, entrants[0].champion if entrants else champion)
             own = world_of(champion.setup)
             changes = {key: value for key, value in world.items() if own[key] != value}
             player = in_other_world(champion, [*entries_of(changes, what), *sets])
@@ -54,6 +55,13 @@ def enter(given: Sequence[str], sets: Sequence[Entry] = ()) -> tuple[list[Entran
     if not entrants:
         raise UserError(problems[-1])
     return entrants, problems
+
+
+def _facing(champion: Champion, first: Champion) -> Champion:
+    """In a two-sided game, all meet the opponents of the first."""
+    if (champion.setup.sides, champion.setup.side) != (first.setup.sides, first.setup.side):
+        raise UserError("it is not on the same side as the first champion.")
+    return replace(champion, setup=replace(champion.setup, opponents=first.setup.opponents))
 
 
 def _about(what: str, error: UserError) -> str:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from swiftroll.engine.actions import Actions, Declared
+from swiftroll.engine.actions import Actions, Declared, Part
 from swiftroll.engine.arrays import Bools, Floats, Ints
 from swiftroll.engine.settings import Settings
 
@@ -21,6 +21,17 @@ class Input(NamedTuple):
     name: str
     low: float = -1.0
     high: float = 1.0
+
+
+class Side(NamedTuple):
+    """Those of a team game's places that one population fills."""
+
+    name: str
+    places: int = 1
+    inputs: Sequence[Input] = ()
+    """Its own names for the game's inputs, if they mean something else to it."""
+    actions: Sequence[Part] = ()
+    """Which of the game's parts are its own, if not all."""
 
 
 class Outcome(NamedTuple):
@@ -128,6 +139,16 @@ class HasTeams(Protocol):
 
 
 @runtime_checkable
+class HasSides(Protocol):
+    @classmethod
+    def sides(cls, rules: Any) -> Sequence[Side]:
+        """Of a team game: two that play each other, in the order of their places.
+
+        With one, it fills both halves of the places, and plays itself.
+        """
+
+
+@runtime_checkable
 class TakesCommands(Protocol):
     def command(self, course: int, command: Command) -> None:
         """Apply a person's command. The run records it, so that it replays."""
@@ -164,3 +185,7 @@ def has_fitness(kind: type) -> bool:
 
 def team_size_of(kind: type, rules: Settings) -> int:
     return kind.team_size(rules) if issubclass(kind, HasTeams) else 1
+
+
+def sides_of(kind: type, rules: Settings) -> Sequence[Side]:
+    return kind.sides(rules) if issubclass(kind, HasSides) else ()

@@ -1,6 +1,7 @@
 """Layered networks: the whole population in one batched matrix pass per layer."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -167,6 +168,11 @@ class Networks(Policy):
         chosen = copy.copy(self)
         chosen.weights = self.weights[rows]
         return chosen
+
+    def joined(self, others: Sequence[Self]) -> Self | None:
+        if any(one.architecture != self.architecture for one in others):
+            return None
+        return type(self)(self.architecture, np.vstack([one.weights for one in (self, *others)]))
 
     def explain(
         self, row: int, observation: Floats, along: int | None, memory: Floats | None = None

@@ -161,6 +161,18 @@ class LearnsCompiled(Protocol):
         """The same as `act` and `learn` together, for `playing.lockstep`. None if it is not."""
 
 
+class Joins(Protocol):
+    def joined(self, others: Sequence[Self]) -> Self | None:
+        """Its players and then theirs, as one batch. None if their shapes are too unlike."""
+
+
+def joined(policies: Sequence[Policy]) -> Policy | None:
+    first, *others = policies
+    if "joined" not in vars(type(first)) or any(type(one) is not type(first) for one in others):
+        return None
+    return cast(Policy | None, cast(Joins, first).joined(cast(Sequence[Joins], others)))
+
+
 def data_of(policy: Policy) -> Data:
     if not isinstance(policy, Storable):
         raise UserError(f"{type(policy).__name__} needs to_data and from_data, to be saved.")

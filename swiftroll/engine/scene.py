@@ -198,6 +198,8 @@ class Scene[G: Game](ABC):
     """How a person plays, in a few words."""
     opponent: ClassVar[bool] = False
     """A person plays against the learners, through `commands`, and not as one of them."""
+    joining_hint: str = ""
+    """If such a person can also join the learners: how they then play."""
     takes_turns: ClassVar[bool] = False
     """While a person plays, the game waits for each press of a key."""
     _parts: ActionSpace | None = None
@@ -225,6 +227,10 @@ class Scene[G: Game](ABC):
     def is_manual(self, game: G, view: View) -> bool:
         """Whether a person is in charge of the opposing side right now."""
         return False
+
+    def points(self, game: G, view: View) -> float | None:
+        """The score of a person who has been the opposing side, once the round is over."""
+        return None
 
     def leading_row(self, game: G, view: View) -> int:
         """The living row to look at while nobody is followed. By default, it stays the same."""

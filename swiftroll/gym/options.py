@@ -1,6 +1,7 @@
 """What the single and the vector environment make of their constructors' arguments."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from swiftroll.engine.game import Described
 from swiftroll.engine.playing.courses import PUBLIC_COURSES
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.errors import UserError
+from swiftroll.store import champions
 
 Info = dict[str, Any]
 
@@ -33,7 +35,11 @@ def setup_of(
     values["game"] = name_of(game)
     if max_frames is not None:
         values["max_frames"] = max_frames
-    return resolve(entries_of(values, "gymnasium.make")).setup
+    setup = resolve(entries_of(values, "gymnasium.make")).setup
+    # An agent that learns a game of like sides needs somebody to play against.
+    if len(setup.sides) == 1 and (shipped := champions.shipped(setup.name)):
+        return replace(setup, opponents=(champions.load(shipped).policy,))
+    return setup
 
 
 def metadata_of(setup: GameSetup, modes: list[str], render_mode: str | None) -> Info:

@@ -6,7 +6,7 @@ import numpy as np
 
 from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Floats
-from swiftroll.engine.game import Game, Outcome, team_size_of, traits_of
+from swiftroll.engine.game import Game, Outcome, sides_of, team_size_of, traits_of
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.playing.setup import GameSetup, GameType
 from swiftroll.engine.runs.champion import team_scores
@@ -19,7 +19,9 @@ Step = tuple[Floats, float, bool, bool, Info]
 
 def takes_turns(kind: GameType, rules: Settings) -> bool:
     """Whether it is anything but a single player that acts from the first frame on."""
-    return team_size_of(kind, rules) > 1 or not traits_of(kind).decides_at_start
+    return (
+        sides[0].places if (sides := sides_of(kind, rules)) else team_size_of(kind, rules)
+    ) > 1 or not traits_of(kind).decides_at_start
 
 
 class Play:

@@ -4,7 +4,7 @@ They must import each other as `from .module import name`, and give no two thing
 """
 
 import ast
-import importlib
+import importlib.util
 import inspect
 import sys
 from collections import defaultdict
@@ -27,7 +27,7 @@ def joined(main: ModuleType) -> Source:
         text = inspect.getsource(module)
         tree, lines = ast.parse(text), text.splitlines()
         own = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-        imports += own
+        imports += [_absolute(node, module) for node in own]
         last = own[-1] if own else tree.body[0]  # Or else the docstring.
         code = "\n".join(lines[last.end_lineno :]).strip()
         if len(modules) > 1:
@@ -37,6 +37,14 @@ def joined(main: ModuleType) -> Source:
     return Source(inspect.getdoc(main) or "", _merged(imports), "\n\n\n".join(sections) + "\n")
 
 
+def _absolute(node: ast.Import | ast.ImportFrom, home: ModuleType) -> ast.Import | ast.ImportFrom:
+    """What one game takes from another stays an import."""
+    if isinstance(node, ast.ImportFrom) and node.level > 1:
+        name = importlib.util.resolve_name("." * node.level + str(node.module), home.__package__)
+        return ast.ImportFrom(name, node.names, 0)
+    return node
+
+
 def _in_order(module: ModuleType, seen: set[ModuleType]) -> list[ModuleType]:
     """The module, after all of its neighbours that it needs and that are not in `seen`."""
     if module in seen:
@@ -44,7 +52,7 @@ def _in_order(module: ModuleType, seen: set[ModuleType]) -> list[ModuleType]:
     seen.add(module)
     needed = []
     for node in ast.parse(inspect.getsource(module)).body:
-        if isinstance(node, ast.ImportFrom) and node.level:
+        if isinstance(node, ast.ImportFrom) and node.level == 1:
             neighbour = importlib.import_module(f".{node.module}", module.__package__)
             needed += _in_order(neighbour, seen)
     return [*needed, module]

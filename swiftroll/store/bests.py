@@ -13,9 +13,15 @@ from swiftroll.store.archive import RUNS
 PATH = RUNS / "personal-bests.json"
 
 
-def enter(setup: GameSetup, score: float, better: Callable[[float, float], float]) -> float:
-    """Keep the score if it is the best so far under these rules, and return that best."""
-    key = f"{setup.name} {describe(setup.rules.model_dump(exclude_defaults=True))}".strip()
+def enter(
+    setup: GameSetup, score: float, better: Callable[[float, float], float], kind: str = ""
+) -> float:
+    """Keep the score if it is the best so far under these rules, and return that best.
+
+    `kind` keeps apart the scores that one game gives for different things.
+    """
+    rules = describe(setup.rules.model_dump(exclude_defaults=True))
+    key = " ".join(filter(None, [setup.name, kind, rules]))
     bests: dict[str, float] = {}
     with suppress(UserError, *files.DAMAGE):
         bests = {name: float(best) for name, best in json.loads(files.read(PATH)).items()}

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from swiftroll import registry
 from swiftroll.engine.arrays import Data
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.wrapped import WrapsTask
-from swiftroll.engine.policy import KINDS, Storable, data_of
+from swiftroll.engine.policy import KINDS, Policy, Storable, data_of
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import General
 from swiftroll.errors import SettingError, UserError, match
@@ -19,6 +20,8 @@ from swiftroll.paths import ASSETS
 from swiftroll.store import files, migrations, record
 
 NAME = "champion.json"
+RIVAL = "rival.json"
+"""The champion of the other side, in a game that has two."""
 SHIPPED = ASSETS / "champions"
 Byte = Annotated[int, Field(ge=0, le=255)]
 
@@ -37,10 +40,13 @@ class _Stored(BaseModel):
     colour: tuple[Byte, Byte, Byte]
     policy: dict[str, Any]
     code: str = ""
+    side: int = Field(0, ge=0, le=1)
+    opponents: dict[str, dict[str, Any]] = Field({}, max_length=100)
 
 
 def to_data(champion: Champion) -> Data:
     setup = champion.setup
+    opponents = {str(at): policy_to_data(one) for at, one in enumerate(setup.opponents)}
     return files.stamp("champion") | {
         "game": setup.name,
         "trainer": champion.trainer,
@@ -52,8 +58,18 @@ def to_data(champion: Champion) -> Data:
         "rules": dict(setup.rules),
         "inputs": [sense.name for sense in setup.sample.inputs],
         "actions": setup.action_space.names,
-        "policy": {"kind": champion.policy.kind} | data_of(champion.policy),
+        "policy": policy_to_data(champion.policy),
+        **({"side": setup.side, "opponents": opponents} if setup.sides else {}),
     }
+
+
+def policy_to_data(policy: Policy) -> Data:
+    return {"kind": policy.kind} | data_of(policy)
+
+
+def policy_from_data(data: Data, setup: GameSetup) -> Policy:
+    game = setup.sample
+    return _policy_kind(data["kind"]).from_data(data, len(game.inputs), game.actions)
 
 
 def from_data(data: Data) -> Champion:
@@ -68,11 +84,17 @@ def from_data(data: Data) -> Champion:
         setup = GameSetup(name, kind, kind.Rules.read(rules, "rules."), max_frames)
     except SettingError as error:
         raise ValueError(f"it does not fit the game {name}: {error}") from None
+    if stored.side >= max(len(setup.sides), 1) or (stored.opponents and not setup.sides):
+        raise ValueError(f"its sides are not those of the game {name}")
+    if setup.sides:
+        setup = replace(setup, side=stored.side)
+        other = setup.other_side()
+        opponents = tuple(policy_from_data(one, other) for one in stored.opponents.values())
+        setup = replace(setup, opponents=opponents)
     inputs, actions = [sense.name for sense in setup.sample.inputs], setup.action_space.names
     if (stored.inputs, stored.actions) != (inputs, actions):
         raise ValueError(f"its inputs or actions are not those of the game {name}")
-    policy_kind = _policy_kind(stored.policy["kind"])
-    policy = policy_kind.from_data(stored.policy, len(inputs), setup.sample.actions)
+    policy = policy_from_data(stored.policy, setup)
     return Champion(
         setup, policy, stored.colour, stored.trainer, stored.generation, stored.score, stored.code
     )

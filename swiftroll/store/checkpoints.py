@@ -13,7 +13,7 @@ import numpy as np
 from swiftroll.engine.arrays import Data
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.history import Generation, Snapshot
-from swiftroll.store import champions, files
+from swiftroll.store import champions, files, rivalry
 
 FOLDER = "checkpoints"
 KEEP_NEWEST = 3
@@ -46,6 +46,7 @@ def save(run_folder: Path, snapshot: Snapshot, row: Generation) -> None:
         "trainer": snapshot.trainer,
         "champion": snapshot.champion and champions.to_data(snapshot.champion),
     }
+    state |= {"rivalry": rivalry.to_data(snapshot.rivalry)} if snapshot.rivalry else {}
     text = files.to_json(_lift_arrays(state, "", arrays))
     arrays["state"] = np.frombuffer(text.encode(), np.uint8)
     content = io.BytesIO()
@@ -73,7 +74,10 @@ def load(path: Path, config: Config, row: Generation) -> Snapshot:
     if state["row"] != [row.generation, row.steps, row.mean]:
         raise ValueError("it belongs to another run")
     champion = champions.from_data(state["champion"])
-    return Snapshot(row.generation, config, state["rng"], state["trainer"], champion)
+    sides = (
+        rivalry.from_data(state["rivalry"], config, row.generation) if config.setup.sides else None
+    )
+    return Snapshot(row.generation, config, state["rng"], state["trainer"], champion, sides)
 
 
 def _lift_arrays(data: Data, prefix: str, arrays: dict[str, Any]) -> Data:

@@ -204,6 +204,9 @@ class SavedRun:
                 if champion and champion is not self._saved_champion:
                     champions.save(champion, self.path / champions.NAME)
                     self._saved_champion = champion
+                    rival = snapshot and snapshot.rivalry and snapshot.rivalry.rival
+                    if rival and rival.champion:
+                        champions.save(rival.champion, self.path / champions.RIVAL)
                 self._write_history()
             self._checkpoint_time = time.monotonic()
 

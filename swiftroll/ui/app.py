@@ -27,6 +27,7 @@ from swiftroll.ui.panels.breeding import BreedingPanel
 from swiftroll.ui.panels.build import Build
 from swiftroll.ui.panels.families import Families
 from swiftroll.ui.panels.guide import Guide
+from swiftroll.ui.panels.league import Grid, Rating
 from swiftroll.ui.panels.learning import Learning
 from swiftroll.ui.panels.page import Page
 from swiftroll.ui.panels.plot import DeclaredPlot
@@ -83,6 +84,8 @@ class App:
                 "race": Standings(bench),
                 "breeding": BreedingPanel(bench),
                 "update": UpdatePanel(bench),
+                "rating": Rating(bench),
+                "grid": Grid(bench),
                 "plot": DeclaredPlot(bench, lambda view: view.stage.plot),
                 "trainer": DeclaredPlot(bench, lambda view: view.population.plot),
                 "learning": Learning(bench),
@@ -278,6 +281,9 @@ class App:
             across, down = ARROWS[name]
             bench.step(across)
             bench.other_child(down)
+        elif name.isdigit() and (banner := bench.activity.banner()) and banner.options:
+            for option in banner.options[int(name) - 1 :][: int(name) > 0]:
+                option.choose()
         elif confirm and bench.playing and bench.playing.out:
             bench.playing.again()
         elif confirm and bench.activity is bench.sketching:

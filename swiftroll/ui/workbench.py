@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 from swiftroll.config.resolve import entries_of
 from swiftroll.config.source import Source, find
+from swiftroll.engine.campaign import Campaign, campaign_of
 from swiftroll.engine.plain.game import World
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.runs.champion import Champion
@@ -21,6 +23,7 @@ from swiftroll.store.preferences import Preferences
 from swiftroll.store.saved_run import SavedRun
 from swiftroll.store.starting import misfit
 from swiftroll.ui.activities.director import Director
+from swiftroll.ui.activities.holding import Holding
 from swiftroll.ui.activities.messages import in_brief
 from swiftroll.ui.activities.tours import BreedingTour, UpdateTour
 from swiftroll.ui.activities.training import Past, Training
@@ -141,8 +144,20 @@ class Workbench(Director):
         self._stage(project.live)
         if project.live.scene.opponent and project.live.person_playing:
             self.speed_control.speed = "1×"
+        self.hold_out()
         self.messages.clear()
         self._say(_unless_compiled(saved.run.config.setup))
+
+    def hold_out(self) -> bool:
+        project = self.project
+        if not (project and self.base is project.live) or project.live.hurrying:
+            return False
+        setup = project.saved.run.upcoming.setup
+        if campaign_of(setup.kind, setup.rules) is None:
+            return False
+        new = cast(Callable[[], Campaign], partial(campaign_of, setup.kind, setup.rules))
+        self._play(Holding(self.context, project.live, new, project.saved.edit))
+        return True
 
     def _announce(self, setup: GameSetup) -> None:
         kept = ("Compiled code is kept, so the next time is quicker.",)

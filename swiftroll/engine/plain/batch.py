@@ -134,6 +134,11 @@ class PlainBatch(Game):
         self.frame += 1
         return self.step(actions)
 
+    def play_again(self) -> None:
+        """One more frame, with the same actions."""
+        self.frame += 1
+        self._ask(STEP)
+
     def outcome(self) -> Outcome:
         status, rewards = self.by_player.status, self.by_player.rewards
         if not self._is_team:

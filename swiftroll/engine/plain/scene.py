@@ -6,6 +6,7 @@ import numpy as np
 
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.game import TeamGame
+from swiftroll.engine.plain.match import Match
 from swiftroll.engine.scene import MAX_CROWD, Canvas, Controls, InputsScene, Sprite, View
 
 
@@ -28,8 +29,9 @@ class PlainScene(InputsScene):
         elif not hasattr(kind, "draw"):
             super().draw(canvas, game, view)
 
-    def _draw_players(self, canvas: Canvas, game: PlainBatch, view: View) -> None:
-        rows, seats = np.flatnonzero(view.alive), game.blueprint.seats
+    def _draw_players(self, canvas: Canvas, game: PlainBatch | Match, view: View) -> None:
+        rows = np.flatnonzero(view.alive)
+        seats = game.places if isinstance(game, Match) else game.blueprint.seats
         is_team = issubclass(self._kind, TeamGame)
         if is_team:
             rows = rows[rows // seats == view.focus // seats]
@@ -37,7 +39,8 @@ class PlainScene(InputsScene):
         for row in [*rows[rows != view.focus][:MAX_CROWD].tolist(), view.focus]:
             if view.alive[row] or row == view.human:
                 crowd.row = row
-                index = [row % seats] if is_team else []
+                seat = game.seat_of(row) if isinstance(game, Match) else row % seats
+                index = [seat] if is_team else []
                 self._kind.draw_player(game.world(row, view.course), crowd, *index)
         crowd.finish()
 

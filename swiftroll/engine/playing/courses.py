@@ -9,7 +9,7 @@ from swiftroll.errors import UserError
 PUBLIC_COURSES = 2**32
 """`eval`, `watch` and Gymnasium number their courses from 0 up to this."""
 STALLS = 10
-_TRAINING, _UNSEEN, _TRAINER = 1, 2, 3
+_TRAINING, _UNSEEN, _TRAINER, _FOUNDERS = 1, 2, 3, 4
 
 
 def _seeds(purpose: int, count: int, *key: int) -> list[int]:
@@ -43,6 +43,11 @@ def public_courses(first: int, count: int) -> range:
     if first < 0 or first + count > PUBLIC_COURSES:
         raise UserError(f"Courses are numbered from 0 to {PUBLIC_COURSES - 1:,}.")
     return range(first, first + count)
+
+
+def founders_rng(seed: int) -> np.random.Generator:
+    """For the first opponents of a two-sided game."""
+    return np.random.default_rng([_FOUNDERS, seed])
 
 
 def trainer_rng(seed: int) -> np.random.Generator:

@@ -12,6 +12,7 @@ from swiftroll.engine.actions import Actions
 from swiftroll.engine.arrays import Bools, Floats
 from swiftroll.engine.game import Command, Outcome, TakesCommands, has_fitness
 from swiftroll.engine.plain.batch import PlainBatch
+from swiftroll.engine.plain.match import Match
 from swiftroll.engine.playing.fast_path import FastPath
 from swiftroll.engine.playing.lockstep import DROP_AT
 from swiftroll.engine.playing.setup import GameSetup
@@ -167,6 +168,9 @@ class Episode:
                 steps, outcome, self.memory = task
                 self.frame, self.steps = game.frame, self.steps + steps
                 self._end_frame(outcome)
+            elif isinstance(game, Match) and not self._recorder and (lull := game.coast(room[0])):
+                self.frame, self.steps = game.frame, self.steps + lull[0] * self.living
+                self._end_frame(lull[1])
             else:
                 decided = fast.decide(self.observations, self.memory, self._deciders())
                 self._play(*decided or self._decide())
@@ -225,7 +229,7 @@ class Episode:
         if not np.count_nonzero(ended):
             return
         game, (rows, courses) = self.game, ended.nonzero()
-        scores = game.scores_of(ended) if isinstance(game, PlainBatch) else game.score()
+        scores = game.scores_of(ended) if isinstance(game, PlainBatch | Match) else game.score()
         final = fitness = self._final("score", scores, ended)
         if has_fitness(self.setup.kind):
             fitness = self._final("fitness", self._fitness_now(), ended)

@@ -1,16 +1,28 @@
 """A game with its rules and time limit: all that it takes to start one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 from swiftroll.engine.actions import ActionSpace
-from swiftroll.engine.game import Described, Game, HasCeiling, Traits, team_size_of, traits_of
+from swiftroll.engine.game import (
+    Described,
+    Game,
+    HasCeiling,
+    Side,
+    Traits,
+    sides_of,
+    team_size_of,
+    traits_of,
+)
 from swiftroll.engine.plain.batch import PlainBatch
-from swiftroll.engine.plain.game import World
+from swiftroll.engine.plain.blueprint import Blueprint
+from swiftroll.engine.plain.game import TeamGame, World
+from swiftroll.engine.plain.match import Match
 from swiftroll.engine.playing.fingerprint import fingerprint
 from swiftroll.engine.playing.wrapped import WrapsTask
+from swiftroll.engine.policy import Policy
 from swiftroll.engine.settings import Settings
 from swiftroll.errors import GameError
 
@@ -25,11 +37,42 @@ class GameSetup:
     max_frames: int
     compile: bool = field(default=True, compare=False)
     """It changes no result."""
+    side: int = 0
+    """In a two-sided game, the one that the players are on."""
+    opponents: tuple[Policy, ...] = field(default=(), compare=False)
+    """Those who take turns, course by course, to be the other side."""
 
     def start(self, players: int, seeds: Sequence[int]) -> Game:
-        if issubclass(self.kind, World):
+        if not issubclass(self.kind, World):
+            return self.kind(self.rules, players, seeds)
+        if not self.sides:
             return PlainBatch(self.kind, self.rules, players, seeds, compile=self.compile)
-        return self.kind(self.rules, players, seeds)
+        places = -(-players // self.team_size) * team_size_of(self.kind, self.rules)
+        worlds = PlainBatch(self.kind, self.rules, places, seeds, compile=self.compile)
+        both = self.sides[0], self.sides[-1]
+        return Match(worlds, players, both, self.side, self.opponents, compile=self.compile)
+
+    @cached_property
+    def sides(self) -> Sequence[Side]:
+        """Empty unless the game is two-sided. One alone plays itself."""
+        sides = sides_of(self.kind, self.rules)
+        if sides and not issubclass(self.kind, TeamGame):
+            raise GameError(f"{self.kind.__name__} has sides, so it must be a TeamGame.")
+        places = team_size_of(self.kind, self.rules)
+        if sides and (len(sides) > 2 or sides[0].places + sides[-1].places != places):
+            raise GameError(
+                f"{self.kind.__name__}.sides must give one side or two, which between them fill "
+                f"the {places} places of its team_size."
+            )
+        return sides
+
+    def other_side(self) -> GameSetup:
+        return replace(self, side=len(self.sides) - 1 - self.side, opponents=())
+
+    @property
+    def blueprint(self) -> Blueprint | None:
+        """That of a plain game."""
+        return self.sample.blueprint if isinstance(self.sample, PlainBatch | Match) else None
 
     @cached_property
     def sample(self) -> Game:
@@ -63,11 +106,11 @@ class GameSetup:
 
     @cached_property
     def team_size(self) -> int:
-        return team_size_of(self.kind, self.rules)
+        return self.sides[self.side].places if self.sides else team_size_of(self.kind, self.rules)
 
     @cached_property
     def ceiling(self) -> float | None:
-        game = self.sample.blueprint.sample if isinstance(self.sample, PlainBatch) else self.sample
+        game = self.blueprint.sample if self.blueprint else self.sample
         return game.ceiling(self.max_frames) if isinstance(game, HasCeiling) else None
 
     @property
@@ -93,19 +136,18 @@ class GameSetup:
 
     @property
     def is_compiled(self) -> bool:
-        game = self.sample
-        return self.compile and isinstance(game, PlainBatch) and not game.blueprint.obstacle
+        return self.compile and self.blueprint is not None and not self.blueprint.obstacle
 
     @property
     def how_it_runs(self) -> str:
         """A sentence for the user: whether the game is compiled, and if not, why."""
         if isinstance(self.sample, WrapsTask):
             return self.sample.how_it_runs()
-        if not isinstance(self.sample, PlainBatch):
+        if not self.blueprint:
             return "The game runs on numpy arrays."
         if not self.compile:
             return "The game runs as plain Python, since compile is false."
-        if obstacle := self.sample.blueprint.obstacle:
+        if obstacle := self.blueprint.obstacle:
             return f"The game runs as plain Python, which is slower. To compile it, see {obstacle}."
         return "The game is compiled."
 
@@ -114,4 +156,4 @@ class GameSetup:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Workers make their own sample.
-        return GameSetup, (self.name, self.kind, self.rules, self.max_frames, self.compile)
+        return GameSetup, tuple(getattr(self, one.name) for one in fields(self))

@@ -185,6 +185,11 @@ class Graphs(Policy):
             chosen.matrices = [matrix[rows] for matrix in needed]
         return chosen
 
+    def joined(self, others: Sequence[Self]) -> Self | None:
+        if any(one.shape != self.shape for one in others):
+            return None
+        return type(self)([graph for one in (self, *others) for graph in one.graphs])
+
     def explain(
         self, row: int, observation: Floats, along: int | None, memory: Floats | None = None
     ) -> Diagram:

@@ -1,20 +1,22 @@
 """Every setting of a run, resolved and checked."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
+from swiftroll.engine.game import sides_of
 from swiftroll.engine.mappings import FrozenMapping
 from swiftroll.engine.network import NetworkSettings
 from swiftroll.engine.playing import courses
 from swiftroll.engine.playing.setup import GameSetup, GameType
 from swiftroll.engine.policies.neurons import output_count
+from swiftroll.engine.policy import Policy
 from swiftroll.engine.runs.schedule import LAST_GENERATION, Changes, read_changes, read_schedule
 from swiftroll.engine.settings import Settings, Spec, setting
 from swiftroll.engine.trainer import ChecksSettings, HasIdleSettings, Task, Trainer
-from swiftroll.errors import SettingError
+from swiftroll.errors import SettingError, did_you_mean, match
 
 MAX_PLAYS = 2_000_000
 """Players times courses in one batch."""
@@ -50,6 +52,15 @@ class General(Settings):
     )
     unseen_courses: int = setting(
         32, "Courses that they are tested on. Nobody ever trains on these.", 1, 1000
+    )
+    side: str = setting(
+        "", "In a game of two unlike sides, the one to show. Empty is the first.", restart=True
+    )
+    rival_trainer: str = setting(
+        "", "The other side's learning algorithm. Empty is the same as `trainer`.", restart=True
+    )
+    rival_population: int = setting(
+        0, "The other side's players. 0 is as many as `population`.", 0, 100_000, restart=True
     )
     schedule: FrozenMapping = setting(
         FrozenMapping(),
@@ -97,6 +108,9 @@ class Config:
     game_type: GameType
     trainer_types: Mapping[str, type[Trainer]]
     sections: Mapping[str, Any]
+    opponents: tuple[Policy, ...] = ()
+    judges: tuple[Policy, ...] = ()
+    """In a two-sided game: whom the players train against, and a champion is chosen against."""
 
     @classmethod
     def build(
@@ -130,19 +144,38 @@ class Config:
 
     @cached_property
     def setup(self) -> GameSetup:
-        general = self.general
-        return GameSetup(
-            general.game,
-            self.game_type,
-            self.sections["rules."],
-            general.max_frames,
-            general.compile,
-        )
+        general, rules = self.general, self.sections["rules."]
+        names = [side.name for side in sides_of(self.game_type, rules)]
+        if general.side and not match(general.side, names):
+            choice = f"Choose from: {', '.join(names)}." if names else "This game has no sides."
+            raise SettingError("side", f"side cannot be {general.side[:40]!r}. {choice}")
+        side = names.index(match(general.side, names) or "") if general.side else 0
+        limits = general.max_frames, general.compile
+        return GameSetup(general.game, self.game_type, rules, *limits, side, self.opponents)
+
+    @property
+    def has_rival(self) -> bool:
+        return len(self.setup.sides) == 2
+
+    def against(self, opponents: Sequence[Policy], judges: Sequence[Policy]) -> Self:
+        return replace(self, opponents=tuple(opponents), judges=tuple(judges))
+
+    def for_rival(self) -> Self:
+        """The other side's settings. It has courses and luck of its own."""
+        general, other = self.general, self.setup.other_side()
+        swapped = {
+            "side": other.sides[other.side].name,
+            "seed": general.seed ^ 2**51,
+            "trainer": match(general.rival_trainer, self.trainer_types) or general.trainer,
+            "population": general.rival_population or general.population,
+        }
+        sections = {**self.sections, "": general.model_copy(update=swapped)}
+        return type(self)(self.game_type, self.trainer_types, sections)
 
     @cached_property
     def exam(self) -> GameSetup:
         """The game in which the champion is chosen."""
-        return self.setup.for_exam()
+        return replace(self.setup.for_exam(), opponents=self.judges)
 
     @cached_property
     def unseen_courses(self) -> list[int]:
@@ -198,10 +231,18 @@ class Config:
 
     def in_use(self, key: str) -> bool:
         """False for the settings of other trainers."""
-        section = key.rpartition(".")[0]
+        section, general = key.rpartition(".")[0], self.general
+        if key in ("side", "rival_trainer", "rival_population"):
+            return self.has_rival
+        names = {general.trainer}
+        names |= (
+            {match(general.rival_trainer, self.trainer_types) or general.trainer}
+            if self.has_rival
+            else set()
+        )
         if section == "network":
-            return self.trainer_type.uses_network
-        return section in ("", "rules", self.general.trainer)
+            return any(self.trainer_types[name].uses_network for name in names)
+        return section in ("", "rules", *names)
 
     @cached_property
     def effective(self) -> list[str]:
@@ -210,7 +251,12 @@ class Config:
         if isinstance(trainer, HasIdleSettings):
             own = trainer.idle_settings(self.trainer_settings, self.task)
             idle = {key if "." in key else f"{name}.{key}" for key in own}
-        return [key for key in self.specs if self.in_use(key) and key not in idle]
+        sections = ("", "rules", name, *["network"] * trainer.uses_network)
+        return [
+            key
+            for key in self.specs
+            if key.rpartition(".")[0] in sections and self.in_use(key) and key not in idle
+        ]
 
     @cached_property
     def plan(self) -> dict[int, Changes]:
@@ -251,6 +297,19 @@ class Config:
         general = self.general
         if general.trainer not in self.trainer_types:
             raise SettingError("trainer", f"There is no trainer called {general.trainer}.")
+        if (rival := general.rival_trainer) and not match(rival, self.trainer_types):
+            hint = did_you_mean(rival, self.trainer_types)
+            raise SettingError("rival_trainer", f"There is no trainer called {rival[:40]}. {hint}")
+        self._check_sizes()
+        if self.has_rival:
+            try:
+                self.for_rival()._check_sizes()
+            except SettingError as error:
+                raise SettingError(error.key, f"For the other side: {error}") from None
+        _ = self.plan  # Reading it checks each planned value by itself.
+
+    def _check_sizes(self) -> None:
+        general = self.general
         plays = max(
             general.population * general.courses[-1],
             general.challengers * self.setup.team_size * general.unseen_courses,
@@ -265,7 +324,6 @@ class Config:
             self._check_network(plays)
         if isinstance(self.trainer_type, ChecksSettings):
             self.trainer_type.check(self.trainer_settings, self.task)
-        _ = self.plan  # Reading it checks each planned value by itself.
 
     def _check_network(self, plays: int) -> None:
         try:

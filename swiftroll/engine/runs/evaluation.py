@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.playing.episode import Results
 from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.playing.shares import SharedPlay, by_players, fairly
@@ -48,7 +47,7 @@ class Evaluation(SharedPlay):
         elif setup.most_plays:
             shares = fairly(setup, *size, workers)
         else:
-            least = 1 if isinstance(setup.sample, PlainBatch) else MIN_SHARE
+            least = 1 if setup.blueprint else MIN_SHARE
             shares = by_players(*size, min(processes, max(1, math.prod(size) // least)))
         super().__init__(setup, policy, seeds, shares, workers, cores.threads, learn)
         _ = self.episode  # A game that cannot start must fail before the generation has begun.

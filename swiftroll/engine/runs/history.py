@@ -1,13 +1,14 @@
 """What a run remembers of each generation."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from swiftroll.engine.arrays import Data
 from swiftroll.engine.game import Command
 from swiftroll.engine.heredity import Family
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.runs.config import Config
+from swiftroll.engine.runs.league import League
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +46,12 @@ class Snapshot:
     rng: Data
     trainer: Data
     champion: Champion | None
+    rivalry: RivalryState | None = None
+
+
+class RivalryState(NamedTuple):
+    """What a two-sided run adds to a snapshot."""
+
+    league: League
+    rival: Snapshot | None
+    """The other side's, unless the population plays itself."""

@@ -13,6 +13,7 @@ from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.evaluation import Cores, Evaluation
 from swiftroll.engine.runs.history import Generation, Snapshot
 from swiftroll.engine.runs.replay import Replay
+from swiftroll.engine.runs.rivalry import Rivalry
 from swiftroll.engine.runs.selection import ChampionSelection
 from swiftroll.engine.runs.training import Trained, Training
 from swiftroll.engine.trainer import StartsFrom, Trainer
@@ -42,6 +43,8 @@ class Run:
         if ancestor and not start:
             assert isinstance(self.trainer, StartsFrom)
             self.trainer.start_from(ancestor.policy)
+        so_far = start.rivalry if start else None
+        self.rivalry = Rivalry(config, so_far) if config.setup.sides else None
         self.snapshot = start
         """The state after the last generation in `history`."""
         self.cores = Cores()
@@ -75,7 +78,12 @@ class Run:
 
     @property
     def validating(self) -> bool:
-        return self._stale_score or self.selection.busy
+        return self._stale_score or self.selection.busy or bool(self.rivalry and self.rivalry.busy)
+
+    @property
+    def is_waiting(self) -> bool:
+        """In a two-sided game, the next generation's opponents depend on the one before."""
+        return bool(self.rivalry) and self.validating and not self.training.evaluation
 
     @property
     def replaying(self) -> bool:
@@ -92,14 +100,18 @@ class Run:
         """The generation in play. If there is none, the next begins, with the edits made so far."""
         if self.training.evaluation:
             return self.training.evaluation
+        while self.is_waiting:
+            self.validate()
         if past := self.replay.begin(self.generation):
             changes = past.edit
         else:
             changes, self.pending = self.pending, {}
             changes = self.config.changed(changes).plan.get(self.generation, {}) | changes
-        return self.training.begin(
-            self.config.changed(changes), self.cores, past.courses if past else None
-        )
+        config = self._seated(self.config.changed(changes))
+        return self.training.begin(config, self.cores, past.courses if past else None)
+
+    def _seated(self, config: Config) -> Config:
+        return self.rivalry.seated(config, self.selection.champion) if self.rivalry else config
 
     def play_frame(self) -> None:
         """Play one frame for someone to look at."""
@@ -108,8 +120,9 @@ class Run:
 
     def play(self, frames: float = math.inf, seconds: float = SLICE) -> None:
         """Play on unwatched. Once the generation is over, move on towards the next."""
-        episode = self._ready_episode()
-        if episode.living:
+        if self.is_waiting:
+            self.validate(seconds)
+        elif (episode := self._ready_episode()).living:
             episode.advance(min(frames, self.replay.frames_until_command(episode.frame)), seconds)
         elif self.validating:
             self.validate(seconds)
@@ -122,11 +135,19 @@ class Run:
         selection = self.selection
         if self._stale_score and not selection.busy:
             assert self.snapshot
-            selection.defend(self.snapshot.config, self.cores)
+            selection.defend(self._seated(self.snapshot.config), self.cores)
+        rivalry, trained = self.rivalry, self._trained
         if selection.busy:
             selection.advance(seconds)
-            if not selection.busy:
-                self._conclude()
+            if not selection.busy and rivalry and trained and selection.champion:
+                generation = trained.row.generation
+                rivalry.begin(trained.snapshot.config, generation, selection.champion, self.cores)
+        elif rivalry and rivalry.busy:
+            rivalry.advance(seconds)
+        else:
+            return
+        if not (selection.busy or (rivalry and rivalry.busy)):
+            self._conclude()
 
     def step(self) -> None:
         """Do a slice of work on whatever is most urgent."""
@@ -155,7 +176,8 @@ class Run:
         if trained := self._trained:
             unseen, self._trained = self.selection.unseen, None
             self.history.append(replace(trained.row, unseen=unseen, champion=champion.score))
-            self.snapshot = replace(trained.snapshot, champion=champion)
+            rivalry = self.rivalry.state if self.rivalry else None
+            self.snapshot = replace(trained.snapshot, champion=champion, rivalry=rivalry)
             self.on_generation()
             return
         assert self.snapshot and before

@@ -47,7 +47,7 @@ class ChampionSelection:
         config, champion = trained.snapshot.config, self.champion
         # A champion from before the first generation earned its score in another run.
         other_courses = "unseen_courses" in trained.row.edit or trained.row.generation == 1
-        if champion and (champion.setup != config.exam or other_courses):
+        if champion and (champion.setup != config.exam or other_courses or config.judges):
             self.defend(config, cores)
         self._known = dict(list(self._known.items())[-REMEMBERED:])
         self._challenge = Validation(config, trained.challengers, cores, self._known), trained

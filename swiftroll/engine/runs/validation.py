@@ -28,7 +28,7 @@ class Validation:
         self.steps = 0
         """The frames that it took, once `means` has been asked for."""
         self._known = known
-        self._names = [_name_of(policy.select(np.array([row]))) for row in range(len(policy))]
+        self._names = [name_of(policy.select(np.array([row]))) for row in range(len(policy))]
         self._new = {name: row for row, name in enumerate(self._names) if name not in known}
         self._play: SharedPlay | Future[Results] | None = None
         if self._new:
@@ -69,7 +69,7 @@ class Validation:
         return np.array([self._known[name] for name in self._names])
 
 
-def _name_of(player: Policy) -> bytes:
+def name_of(player: Policy) -> bytes:
     """The same for two players only if they play alike."""
     if not isinstance(player, Storable):
         return os.urandom(16)

@@ -11,6 +11,7 @@ from typing import Any
 from swiftroll.engine.game import Game
 from swiftroll.engine.plain.batch import PlainBatch
 from swiftroll.engine.plain.game import PlainGame
+from swiftroll.engine.plain.match import Match
 from swiftroll.engine.plain.scene import PlainScene
 from swiftroll.engine.runs.champion import Champion
 from swiftroll.engine.scene import Scene, View
@@ -93,7 +94,7 @@ class PlainChecks(GameChecks):
         return champion
 
     def show(self, scene: Scene[Any], game: Game, view: View) -> None:
-        assert isinstance(game, PlainBatch)
+        assert isinstance(game, PlainBatch | Match)
         state = vars(game.world(view.focus, view.course))
         before = _pickled(state)
         super().show(scene, game, view)

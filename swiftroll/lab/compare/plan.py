@@ -204,6 +204,11 @@ def _check_arms(arms: list[Arm], choices: list[list[Entry]]) -> None:
     for arm in arms:
         config = arm.config
         config.check_plan()
+        if config.setup.sides:
+            raise UserError(
+                f"{config.setup.title} is two-sided here, so each run's scores are against its own "
+                "past champions, and cannot be set beside another run's."
+            )
         current = registry.game(config.general.game), registry.trainer(config.general.trainer)
         if (config.game_type, config.trainer_type) != current:
             raise UserError("Two of the files have the same name. Rename one to compare them.")

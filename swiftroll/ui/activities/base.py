@@ -20,6 +20,7 @@ from swiftroll.ui.activities.views import Banner, Racer, SketchView, StageView, 
 ATTENTIVE_UP_TO = 2
 """Above this speed, sounds would be a blur and nobody can aim."""
 NEARLY_ONE = 0.999
+COUNTDOWN_SECONDS = 2.1
 
 
 def new_scene(setup: GameSetup) -> Scene[Any]:
@@ -74,6 +75,10 @@ class Activity(ABC):
     def banner(self) -> Banner | None:
         verdict = self.scene.verdict(self.playback.visible.game, self.playback.crowd())
         return Banner(verdict) if verdict else None
+
+    def countdown(self, hint: str) -> Banner | None:
+        left = COUNTDOWN_SECONDS - self.playback.age
+        return Banner(str(math.ceil(3 * left / COUNTDOWN_SECONDS)), (hint,)) if left > 0 else None
 
     def command(self, command: Command) -> None:
         episode, course = self.playback.episode, self.playback.course
@@ -194,7 +199,7 @@ class Activity(ABC):
 
     def _obey_opponent(self) -> None:
         """Pass on what a person who plays against the learners has done."""
-        if self.scene.opponent:
+        if self.scene.opponent and self.playback.human is None:
             game, crowd = self.playback.episode.game, self.playback.crowd()
             controls = self.context.player_input.take()
             for command in self.scene.commands(game, crowd, controls, self.manual):

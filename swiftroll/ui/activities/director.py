@@ -11,7 +11,7 @@ from swiftroll.ui.activities.base import Activity
 from swiftroll.ui.activities.blinding import Blinding
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.lineup import Lineup
-from swiftroll.ui.activities.playing import Playing, Race, among_ghosts, takeover
+from swiftroll.ui.activities.playing import Joining, Playing, Race, among_ghosts, takeover
 from swiftroll.ui.activities.sketching import Sketching, with_rule
 from swiftroll.ui.activities.tours import BreedingTour, UpdateTour, tour_of
 from swiftroll.ui.activities.training import Past, Training
@@ -56,6 +56,8 @@ class Director:
         base = self.base
         if self.playing:
             self.playing = None
+        elif self.hold_out():
+            return
         elif not base.scene.opponent:
             if isinstance(base, Training):
                 self._play(Playing(self.context, among_ghosts(self._watched.playback)))
@@ -68,10 +70,16 @@ class Director:
             self.set_speed("1×" if base.manual else self.speed_control.speed)
             self.messages.say(base.scene.hint if base.manual else "The computer has taken over.")
 
+    def hold_out(self) -> bool:
+        """Begin a campaign, if the game has one under the rules of the live run."""
+        return False
+
     def take_over(self) -> None:
         self._require_working_game()
         playback = self._watched.playback
-        if self.playing or self.base.scene.opponent:
+        if self.base.scene.joining_hint and not isinstance(self.playing, Joining):
+            self._play(Joining(self.context, self._champion(), playback.episode.seeds[0]))
+        elif self.playing or self.base.scene.opponent:
             self.toggle_manual()
         elif not playback.rewind or not playback.focus_alive:
             raise UserError("There is nobody to take over from here. M plays from the start.")
@@ -80,23 +88,31 @@ class Director:
 
     def race(self) -> None:
         self._require_working_game()
-        if isinstance(self.playing, Race):
+        if isinstance(self.playing, Race | Joining):
             self.playing = None
             return
         base, playback = self.base, self._watched.playback
-        champion = base.champion
-        if champion is None and champions.shipped(playback.episode.setup.name):
-            champion = champions.load(champions.shipped(playback.episode.setup.name) or "")
-            self.messages.say("This run has no champion yet, so you race the one that ships.")
-        if champion is None:
-            raise UserError("There is no champion to race until the first generation is validated.")
+        champion = self._champion()
         if isinstance(base.scene, Sketchable):
             # The race is on what is drawn, wherever the champion won its title.
             rule = base.scene.sketch.rule
             drawn = getattr(playback.episode.setup.rules, rule)
             champion = replace(champion, setup=with_rule(champion.setup, rule, drawn))
         course = playback.episode.seeds[playback.course]
-        self._play(Race(self.context, champion, course, opponent=base.scene.opponent))
+        if champion.setup.sides and not base.scene.opponent:
+            self._play(Joining(self.context, champion, course))
+        else:
+            self._play(Race(self.context, champion, course, opponent=base.scene.opponent))
+
+    def _champion(self) -> Champion:
+        if self.base.champion:
+            return self.base.champion
+        setup = self.base.playback.episode.setup
+        shipped = champions.shipped(setup.name)
+        if not shipped or (champion := champions.load(shipped)).setup.sides != setup.sides:
+            raise UserError("There is no champion to race until the first generation is validated.")
+        self.messages.say("This run has no champion yet, so you race the one that ships.")
+        return champion
 
     def _play(self, playing: Playing) -> None:
         self._close_tour()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
@@ -9,16 +10,15 @@ import numpy as np
 from swiftroll.engine.figures import figure
 from swiftroll.engine.playing.episode import Episode
 from swiftroll.engine.policy import frozen
-from swiftroll.engine.runs.champion import Champion
+from swiftroll.engine.runs.champion import Champion, in_teams
 from swiftroll.engine.scene import YELLOW
 from swiftroll.store import bests
 from swiftroll.ui.activities import warm_up, watching
-from swiftroll.ui.activities.base import Activity
+from swiftroll.ui.activities.base import COUNTDOWN_SECONDS, Activity
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
 from swiftroll.ui.activities.views import Banner
 
-COUNTDOWN_SECONDS = 2.1
 MAX_GHOSTS = 250
 AGAIN = ("Enter: go again", "M: stop playing")
 
@@ -126,10 +126,8 @@ class Playing(Activity):
         return [f"Personal best: {figure(bests.enter(self.playback.episode.setup, score, better))}"]
 
     def banner(self) -> Banner | None:
-        left = COUNTDOWN_SECONDS - self.playback.age
-        if left > 0:
-            return Banner(str(math.ceil(3 * left / COUNTDOWN_SECONDS)), (self.scene.hint,))
-        return self._result
+        joins = self.playback.human is not None and self.scene.joining_hint
+        return self._result or self.countdown(joins or self.scene.hint)
 
 
 class Race(Playing):
@@ -176,3 +174,28 @@ class Race(Playing):
         )
         scores = f"You {figure(yours)}, champion {figure(theirs)}"
         return Banner(winner, (scores, *self.best(yours), *AGAIN))
+
+
+class Joining(Playing):
+    """The person takes a place on the champion's side, against the other side's latest champion.
+
+    Where a population plays itself, that is the champion.
+    """
+
+    racing = True
+
+    def __init__(self, context: Context, champion: Champion, course: int) -> None:
+        setup = champion.setup
+        latest = (champion.policy,) if len(setup.sides) == 1 else setup.opponents[-1:]
+        setup = replace(setup, opponents=latest)
+
+        def new_go() -> Playback:
+            episode = Episode(setup, in_teams(setup, champion.policy), [course])
+            colours = np.tile(np.array(YELLOW, np.uint8), (setup.team_size, 1))
+            return Playback(episode, colours, np.zeros(len(colours), bool), human=0)
+
+        super().__init__(context, new_go)
+
+    def result(self) -> Banner:
+        unit = self.playback.episode.setup.kind.unit
+        return Banner(f"You: {figure(self.score)} {unit}", AGAIN)

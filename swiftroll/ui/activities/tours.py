@@ -38,7 +38,8 @@ class BreedingTour:
         training, trainer = self._training, self._training.run.trainer
         if self._story or training.hurrying or not isinstance(trainer, ShowsBreeding):
             return
-        self._story = story = trainer.last_breeding()
+        is_current = training.generation == training.run.generation
+        self._story = story = trainer.last_breeding() if is_current else None
         if story is None:
             training.skip()
         elif isinstance(story, Breeding):

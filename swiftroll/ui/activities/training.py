@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
 
+from swiftroll.engine.figures import figure
 from swiftroll.engine.game import Command
 from swiftroll.engine.playing.workers import cores
 from swiftroll.engine.runs.champion import Champion
@@ -19,9 +20,10 @@ from swiftroll.engine.trainer import (
     families_of,
     veterans_of,
 )
+from swiftroll.store import bests
 from swiftroll.store.archive import Archive, differs_from_record
 from swiftroll.ui.activities import warm_up
-from swiftroll.ui.activities.base import Activity, new_scene
+from swiftroll.ui.activities.base import COUNTDOWN_SECONDS, Activity, new_scene
 from swiftroll.ui.activities.context import Context
 from swiftroll.ui.activities.playback import Playback
 from swiftroll.ui.activities.views import Banner, LineageView, PopulationView, Tile
@@ -53,6 +55,7 @@ class Training(Activity):
         self._hurry_from = run.generation
         self._hurry_to = generation or len(run.record) + 1
         self._ended_at: float | None = None
+        self._score_lines: tuple[str, ...] = ()
         tours = {"Breeding": ShowsBreeding, "Q-update": ShowsUpdates}
         self._tour_label = next(
             (name for name in tours if isinstance(run.trainer, tours[name])), ""
@@ -91,6 +94,9 @@ class Training(Activity):
             self.run.command(self.playback.course, command)
 
     def advance(self, seconds: float, deadline: float) -> None:
+        if self._is_counting_down and not self.context.speed_control.paused:
+            self.playback.age += seconds
+            self.context.player_input.take()
         if self.speed == math.inf:
             now = perf_counter()
             self.spare_time(now + VALIDATION_SHARE * (deadline - now))
@@ -108,6 +114,7 @@ class Training(Activity):
         run = self.run
         if self._ended_at is None:
             self._ended_at = self.playback.age
+            self._note_best()
         held = self.playback.age - self._ended_at
         leisurely = not self.hurrying and self.context.speed_control.speed in ("1×", "Auto")
         if leisurely and held < VERDICT_SECONDS and super().banner():
@@ -117,10 +124,32 @@ class Training(Activity):
         if run.generation != self.generation:
             if self.is_last and not run.replaying:
                 return False
+            if run.is_waiting:
+                run.validate(0.002)
+                return True
             self._open_generation()
         return True
 
+    def _note_best(self) -> None:
+        episode = self.playback.episode
+        points = self.scene.points(episode.game, self.playback.crowd())
+        if points is not None and self.person_playing and not self.run.replaying:
+            best = bests.enter(episode.setup, points, max, "as the opponent")
+            self._score_lines = (f"Score: {figure(points)}", f"Personal best: {figure(best)}")
+
+    @property
+    def _is_counting_down(self) -> bool:
+        """A person gets a moment to take aim, unless they have sped the game up."""
+        playback, is_slow = self.playback, self.context.speed_control.speed == "1×"
+        is_early = playback.age < COUNTDOWN_SECONDS and not playback.episode.frame
+        return is_early and is_slow and not self.hurrying and self.person_playing
+
+    @property
+    def speed(self) -> float:
+        return 0 if self._is_counting_down else super().speed
+
     def _open_generation(self) -> None:
+        self._score_lines = ()
         last, self.playback = self.playback, _begin_generation(self.run)
         self.generation, self._ended_at = self.run.generation, None
         self._families, self._ancestry = families_of(self.run.trainer), (-1, None)
@@ -131,8 +160,11 @@ class Training(Activity):
             self.playback.follow(last.focus)
 
     def banner(self) -> Banner | None:
+        if self._is_counting_down:
+            return self.countdown(self.scene.hint)
         if not (self.hurrying and self.run.replaying):
-            return super().banner()
+            verdict = super().banner()
+            return verdict and verdict._replace(lines=self._score_lines)
         steps = [row.steps for row in self.run.record[self._hurry_from - 1 : self._hurry_to - 1]]
         done = sum(steps[: self.generation - self._hurry_from]) + self.playback.episode.steps
         return Banner(f"Replaying to generation {self._hurry_to:,}", (), min(done / sum(steps), 1))
@@ -140,12 +172,13 @@ class Training(Activity):
     def population_view(self) -> PopulationView:
         run = self.run
         return PopulationView(
-            counters=[Tile(("Generation",), f"{self.generation:,}")],
+            counters=[Tile(("Generation",), f"{max(self.generation, len(run.history)):,}")],
             champion_score=run.champion.score if run.champion else None,
             next_label="Next gen",
             trainer=run.trainer.title or run.config.general.trainer,
             lineage=self._lineage() if self._families else None,
             plot=run.trainer.plot() if isinstance(run.trainer, HasPlot) else None,
+            league=run.rivalry.league if run.rivalry else None,
             tour_label=self._tour_label,
         )
 

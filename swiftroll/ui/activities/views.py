@@ -17,15 +17,25 @@ from swiftroll.engine.playing.setup import GameSetup
 from swiftroll.engine.policy import Diagram, Heatmap, Policy
 from swiftroll.engine.runs.config import Config
 from swiftroll.engine.runs.history import Generation
+from swiftroll.engine.runs.league import League
 from swiftroll.engine.scene import Colour, Plot, Point, Scene, Sketch, View
 from swiftroll.engine.teaching import Birth, Breeding, Cloud, Update
 from swiftroll.engine.trainer import Ancestry
+
+
+class Option(NamedTuple):
+    """A button on a banner. The keys from 1 up choose them too."""
+
+    label: str
+    note: str
+    choose: Callable[[], object]
 
 
 class Banner(NamedTuple):
     headline: str
     lines: tuple[str, ...] = ()
     progress: float | None = None
+    options: Sequence[Option] = ()
 
 
 class Tile(NamedTuple):
@@ -184,6 +194,7 @@ class PopulationView:
     lineage: LineageView | None = None
     plot: Plot | None = None
     """The trainer's own."""
+    league: League | None = None
     tour_label: str = ""
     """What the button says that shows the algorithm at work, if the trainer can."""
 

@@ -76,8 +76,8 @@ Plan = list[tuple[float, list[Slot]]]
 """Columns of slots, each with its share of the width."""
 
 _MIND = ("brain", "build")
-_CHARTS = ("race", "plot", "learning")
-_TRAINER = ("families", "trainer")
+_CHARTS = ("race", "rating", "plot", "learning")
+_TRAINER = ("grid", "families", "trainer")
 _TALL: Plan = [
     (0.56, [(0.57, _MIND), (0.43, _CHARTS)]),
     (0.44, [(0.62, ("tune",)), (0.38, _TRAINER)]),

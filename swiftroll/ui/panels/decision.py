@@ -74,7 +74,9 @@ def draw_decision(gui: Gui, box: Box, rows: list[Row]) -> None:
             if row.q is not None:
                 gui.text(_q_text(row.q), pill.right - 6, middle, SMALL, ink, align="right")
                 pill = pill.inset(0, 0, VALUE_WIDTH + 2, 0)
-            label = gui.shorten(row.name, TEXT, pill.width - 6, on)
+            fits = gui.button_width(row.name) <= pill.width + 1
+            name = row.name if fits else row.name.rpartition(": ")[2]  # Without its part's name.
+            label = gui.shorten(name, TEXT, pill.width - 6, on)
             gui.text(label, *pill.centre, TEXT, ink, align="center", bold=on)
 
 

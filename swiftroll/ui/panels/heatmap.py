@@ -19,7 +19,7 @@ def draw_heatmap(gui: Gui, box: Box, heatmap: Heatmap, inputs: Sequence[str]) ->
     """Both slices of a table that has only two, if there is room."""
     heatmap = _cropped(heatmap, max(4, int((box.height - AXIS) // 14)), int(box.width // 44))
     actions = heatmap.actions
-    margin = min(max(gui.width_of(action, SMALL) for action in actions), box.width * 0.4) + 8
+    margin = min(max(gui.width_of(action, SMALL) for action in actions), box.width * 0.65) + 8
     room = box.inset(0, 0, 0, AXIS)
     if (twin := heatmap.twin) and room.height >= 2 * (HEADING + LEAST_ROW * len(actions)):
         for place, half in enumerate(room.rows(1, 1, gap=0)):

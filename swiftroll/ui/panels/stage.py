@@ -13,7 +13,7 @@ from swiftroll.ui.panels.base import Part
 from swiftroll.ui.panels.sketch_bar import draw_sketch_bar
 from swiftroll.ui.workbench import Workbench
 
-MAX_TAGS = 8
+MAX_TAGS, OPTION = 8, 50
 REACH = 40
 """How far from a player a click still counts."""
 
@@ -101,6 +101,7 @@ def _banner(gui: Gui, stage: Box, banner: Banner) -> Box:
     heads = gui.wrap(banner.headline, 24, width - 44)
     lines = [part for line in banner.lines for part in gui.wrap(line, TEXT, width - 24)]
     height = 22 + 30 * len(heads) + 19 * len(lines) + 16 * (banner.progress is not None)
+    height += OPTION * len(banner.options) + 6 * bool(banner.options)
     x, y = stage.centre[0], stage.centre[1] - height / 2
     box = Box(x - width / 2, y, width, height)
     gui.floating_card(box)
@@ -111,6 +112,13 @@ def _banner(gui: Gui, stage: Box, banner: Banner) -> Box:
     for line in lines:
         gui.text(line, x, y + 10, TEXT, theme.soft, align="center")
         y += 19
+    for number, (label, note, choose) in enumerate(banner.options):
+        place = Box(box.x + 14, y + 8 + OPTION * number, width - 28, OPTION - 6)
+        gui.rect(*place, theme.hover if gui.over(place) else theme.control, radius=7)
+        gui.text(str(number + 1), place.x + 18, place.centre[1], 18, theme.blue, align="center")
+        gui.text(label, place.x + 38, place.y + 14, TEXT, theme.ink, bold=True)
+        gui.fitted(note, place.x + 38, place.y + 31, place.width - 42)
+        gui.hotspots.append(Hotspot(label, place, click=choose))
     if banner.progress is not None:
         gui.rect(box.x + 20, y + 6, width - 40, 5, theme.control, radius=2)
         gui.rect(box.x + 20, y + 6, (width - 40) * banner.progress, 5, theme.blue, radius=2)

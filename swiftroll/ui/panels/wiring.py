@@ -3,6 +3,7 @@
 import numpy as np
 import pygame
 
+from swiftroll.engine.actions import Choice
 from swiftroll.engine.arrays import Floats
 from swiftroll.engine.policy import Diagram
 from swiftroll.engine.scene import mix
@@ -23,9 +24,11 @@ def influence(diagram: Diagram) -> Floats:
     columns, targets = diagram.columns, diagram.targets
     brought = abs(diagram.weights * diagram.values[diagram.sources]) * ~diagram.delayed
     share = brought / np.bincount(targets, brought, len(columns))[targets].clip(1e-9)
-    is_output = columns == columns.max()
-    is_highest = diagram.values == diagram.values[is_output].max()
-    relevance = (is_output & (is_highest | bool(diagram.parts))).astype(float)
+    relevance = np.zeros(len(columns))
+    outputs = np.flatnonzero(columns == columns.max())
+    sizes = [len(part.options) if isinstance(part, Choice) else 1 for part in diagram.parts]
+    for rivals in np.split(outputs, np.cumsum(sizes[:-1], dtype=int)):
+        relevance[rivals[diagram.values[rivals].argmax()]] = 1
     through = np.zeros(len(targets))
     for column in range(columns.max(), 0, -1):
         into = columns[targets] == column
