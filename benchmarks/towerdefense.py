@@ -67,6 +67,19 @@ def against_the_gunner(seed: int) -> tuple[float, bool]:
     return float(episode.finish().mean()), not arena_of(episode).health
 
 
+def rounds_won(scatter: float, seed: int) -> list[bool]:
+    """In the first three rounds, by the automatic gunner with the window's gun."""
+    reload = config_of("towerdefense", {}).setup.traits.window_defaults["rules.reload"]
+    gun = {"rules.gunner": "auto", "rules.reload": reload, "rules.gunner_scatter": scatter}
+    run, won = Run(config_of("towerdefense", gun | {"seed": seed})), []
+    for generation in (1, 2, 3):
+        episode = run.begin().episode
+        episode.finish()
+        won.append(arena_of(episode).health > 0)
+        run.run_to(generation)
+    return won
+
+
 def main() -> None:
     seeds = seeded_parser(__doc__, range(1, 21)).parse_args().seeds
     print(hardware())
@@ -84,6 +97,9 @@ def main() -> None:
     )
     hits, fell = zip(*each(against_the_gunner, seeds), strict=True)
     print(f"\nThird round against the gunner: {spread(hits)} % hits, and {sum(fell)} towers fell.")
+    wins = {wide: np.mean(each(partial(rounds_won, wide), seeds), axis=0) for wide in (8, 14, 25)}
+    rows = [[f"±{wide}°", *(f"{share:.0%}" for share in shares)] for wide, shares in wins.items()]
+    print_table(["Won, by a gunner who misaims", "Round 1", "Round 2", "Round 3"], rows)
 
 
 if __name__ == "__main__":

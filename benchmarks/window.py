@@ -41,6 +41,8 @@ CASES = (
     ("cliff", "Auto"),
     ("lesson-network", "Auto"),
     ("lesson-selection", "Auto"),
+    ("pong", "Auto"),
+    ("siege-duel", "Auto"),
     ("towerdefense", "1×"),
     ("towerdefense", "1×", "rules.enemies=120", "rules.gunner=auto"),
 )
@@ -120,6 +122,34 @@ def frames(seconds: float) -> None:
     print_table(["Case", "Frames a second", "Median ms", "99th percentile ms", "Longest ms"], rows)
 
 
+def between_waves(waves: int = 4) -> None:
+    """Short waves of Siege under steady fire, so that much of the time goes on training."""
+    with opened("siege", "1×", "rules.wave_ticks=300") as app:
+        holding, frame, pauses = app.bench.playing, app.frame, {}
+
+        def played(elapsed: float) -> None:
+            app.bench.context.player_input.point((600, 200 + holding.playback.episode.frame))
+            app.bench.context.player_input.click()
+            start, banner = time.perf_counter(), holding.banner()
+            for option in banner.options[:1] if banner else ():
+                option.choose()
+            frame(elapsed)
+            if banner and banner.progress is not None:
+                pauses.setdefault(holding.waves.campaign.wave, []).append(
+                    (start, time.perf_counter())
+                )
+
+        app.frame = played
+        app.run(lambda: holding.waves.campaign.wave > waves)
+    rows = []
+    for wave, spans in list(pauses.items())[:waves]:
+        seconds, longest = spans[-1][1] - spans[0][0], max(end - start for start, end in spans)
+        rows.append(
+            [wave, f"{seconds:.1f}", f"{len(spans) / seconds:.0f}", f"{1000 * longest:.0f}"]
+        )
+    print_table(["Training before wave", "Seconds", "Frames a second", "Longest ms"], rows)
+
+
 def first_minute() -> None:
     for game in ("rapidroll", "dino"):
         with opened(game, "Auto") as app:
@@ -174,6 +204,7 @@ def main() -> None:
     parts = {
         "start": starts,
         "frames": lambda: frames(arguments.seconds),
+        "siege": between_waves,
         "minute": first_minute,
         "max": top_speed,
         "history": long_history,
