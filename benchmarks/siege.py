@@ -57,12 +57,13 @@ def trainers(seeds: list[int]) -> None:
     print_table(["Against the leading gunner", "Generation 1", "Champion"], rows)
 
 
-def campaign(styles: tuple[str, str], seed: int, **more: object) -> list[tuple[float, ...]]:
+def campaign(styles: tuple[str, str], seed: int) -> list[tuple[float, ...]]:
     """Each wave's damage a squad: adapting, frozen at wave 1, and frozen at the change of style.
 
     One wave is mostly luck, so each is also played a few more times, unseen by the enemy.
     """
-    settings = {"seed": seed, "rules.gunner": "manual", "rules.tower_health": 1_000_000} | more
+    settings = dict(config_of("siege", {}).setup.traits.window_defaults)
+    settings |= {"seed": seed, "rules.tower_health": 1_000_000}
     waves, results = new_waves(Run(config_of("siege", settings))), []
     train(waves)
     frozen = waves.run.champion

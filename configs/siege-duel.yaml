@@ -11,4 +11,8 @@ courses: 2
 
 # The gunner's aim needs finer steps than the squads' habits do.
 ga:
+  keep_best: 3
+  tournament_size: 8
+  mutations: [add]
+  genes_mutated: 0.15
   mutation_range: 2.5

@@ -156,8 +156,9 @@ network:
 
 # Used by `trainer: ga`, genetic algorithm.
 ga:
-  # The best players pass into the next generation unchanged.
-  keep_best: 3
+  # The best players pass into the next generation unchanged. Left unset, it suits the trainer
+  # and the command.
+  # keep_best: 3
 
   # So do this many of the worst, to keep unlike genes around.
   keep_worst: 0
@@ -168,25 +169,29 @@ ga:
   # The chance that a child is mutated at all.
   mutation_chance: 1
 
-  # The share of a mutated child's genes that change. Too many, and skill is lost.
-  genes_mutated: 0.15
+  # The share of a mutated child's genes that change. Too many, and skill is lost. Left unset,
+  # it suits the trainer and the command.
+  # genes_mutated: 0.15
 
-  # A mutation's random value lies between minus this and plus this.
-  mutation_range: 8
+  # A mutation's random value lies between minus this and plus this. Left unset, it suits the
+  # trainer and the command.
+  # mutation_range: 8
 
   # Who the parents are. kept: the players kept above, with equal shares of the children.
   # tournament: for each child, the best of a few players drawn at random.
   selection: tournament
 
-  # Players per tournament. More is harsher on the weak.
-  tournament_size: 8
+  # Players per tournament. More is harsher on the weak. Left unset, it suits the trainer and
+  # the command.
+  # tournament_size: 8
 
   # How two parents mix. uniform: each gene from either. one_point: one's genes up to a random
   # cut, then the other's. none: every child is a clone.
   crossover: uniform
 
-  # What a mutation does with its random value. Each gene draws one of these.
-  mutations: [add]
+  # What a mutation does with its random value. Each gene draws one of these. Left unset, it
+  # suits the trainer and the command.
+  # mutations: [add]
 
 # Used by `trainer: cmaes`, CMA-ES.
 cmaes:

@@ -37,7 +37,9 @@ def replayed(folder):
     ("game", "speed"), [*((game, "16×") for game in GAMES), ("rapidroll", "Max"), ("dino", "Auto")]
 )
 def test_the_window_gives_the_headless_history(window, game, speed):
-    settings = {"rules.gunner": "leading"} if game == "siege" else {}
+    settings = {}
+    if game == "siege":  # With a manual gun, its window plays waves and not generations.
+        settings = small_config(game).setup.traits.window_defaults | {"rules.gunner": "leading"}
     ui = window(game, **settings)
     ui.click(speed)
     ui.playback.age = 3  # Auto has begun to speed up.

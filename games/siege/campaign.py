@@ -15,6 +15,8 @@ from .settings import SiegeRules
 POINTS_A_KILL, POINTS_A_WAVE = 10, 50
 WAVES_A_SQUAD, MOST_ENEMIES = 3, 40
 MODEL = ("your_pace", "your_lead", "your_scatter", "your_sweep", "your_bullets")
+HOPE = 0.7
+"""The share of your lead that they still believe in, after a wave that did not show it."""
 QUICKER, FASTER, REPAIR = range(3)
 
 
@@ -71,7 +73,10 @@ class SiegeCampaign:
 
     def end_wave(self, world: Any) -> dict[str, Any]:
         self._model = fitted(self._shots, self._ticks, self._model)
-        self._knows_lead |= sum(shot.shows_lead for shot in self._shots) >= LEAST_SHOTS
+        self._knows_lead = sum(shot.shows_lead for shot in self._shots) >= LEAST_SHOTS
+        if not self._knows_lead:
+            # Squads that stay still for fear of a lead would never find out that it has gone.
+            self._model = self._model._replace(lead=round(self._model.lead * HOPE, 2))
         self._banked = self.points + POINTS_A_WAVE * self.wave * (not self.is_lost)
         self.wave += not self.is_lost
         self._shots, self._seen_at, self._ticks, self._kills = [], 0, 0, 0

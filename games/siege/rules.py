@@ -212,7 +212,15 @@ class Siege(Arena):
             return -sum(damage for damage in self.damage) / self.rules.slots
         return self.damage[player]
 
-    window_defaults = {"rules.gunner": "manual"}  # noqa: RUF012
+    # A person changes style, so there the genes are kept small and varied, to be quick to unlearn.
+    window_defaults = {  # noqa: RUF012
+        "rules.gunner": "manual",
+        "ga.keep_best": 20,
+        "ga.tournament_size": 3,
+        "ga.mutations": ("replace",),
+        "ga.genes_mutated": 0.1,
+        "ga.mutation_range": 3.0,
+    }
     defaults = {  # noqa: RUF012
         "rules.reload": 30,
         "rules.gunner_scatter": 2.0,
