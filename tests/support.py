@@ -19,7 +19,8 @@ def small(game="rapidroll", **settings):
     """Settings by dotted key, with `__` for the dot."""
     # Squads need a few seconds to form before they decide anything.
     longer = {"max_frames": 700} if game == "towerdefense" else {}
-    return SMALL | longer | dotted(settings)
+    fewer_kept = {"ga.keep_best": 3} if game == "siege" else {}
+    return SMALL | longer | fewer_kept | dotted(settings)
 
 
 def dotted(settings):

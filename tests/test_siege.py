@@ -109,7 +109,7 @@ def test_squads_adapt_to_a_person_and_frozen_ones_do_not():
 def test_a_champion_meets_the_gunner_that_it_trained_with():
     run = trained(default_config("siege", rules__gunner="sweeping", population=12), 1)
     assert run.champion.setup.rules.gunner == "sweeping"
-    other = swiftroll.evaluate("siege", 20, settings={"rules.gunner": "direct"})
+    other = swiftroll.evaluate("siege", 20, settings={"rules.gunner": "sweeping"})
     assert swiftroll.evaluate("siege", 20).tolist() != other.tolist()
 
 

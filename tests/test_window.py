@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import GAMES, small_config
+from support import GAMES, small, small_config
 
 from swiftroll.config import watch, writer
 from swiftroll.config.source import find
@@ -39,7 +39,8 @@ def replayed(folder):
 def test_the_window_gives_the_headless_history(window, game, speed):
     settings = {}
     if game == "siege":  # With a manual gun, its window plays waves and not generations.
-        settings = small_config(game).setup.traits.window_defaults | {"rules.gunner": "leading"}
+        settings = small_config(game).setup.traits.window_defaults | small(game)
+        settings["rules.gunner"] = "leading"
     ui = window(game, **settings)
     ui.click(speed)
     ui.playback.age = 3  # Auto has begun to speed up.
