@@ -68,7 +68,9 @@ class SiegePicture(Picture):
         )
         canvas.text(who, 18, HEIGHT - 22, 14, MUTED, align="left")
         left = math.ceil(max(rules.wave_ticks - world.frame, 0) / world.tick_rate)
-        canvas.text(f"They withdraw in {left} s", WIDTH - 18, HEIGHT - 22, 14, MUTED, align="right")
+        if left and not world.over:
+            clock = f"They withdraw in {left} s"
+            canvas.text(clock, WIDTH - 18, HEIGHT - 22, 14, MUTED, align="right")
         if rules.wave and self.frame < 150:
             colour = blend(INK, BACKDROP, (self.frame - 100) / 50)
             self.labels.append((f"Wave {rules.wave}", -90j, 34, colour))
