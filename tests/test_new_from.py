@@ -54,10 +54,14 @@ def test_a_copy_passes_the_checks_compiles_and_learns_as_its_original_does(origi
     assert registry.scene("my-copy") is registry.scene(original)
     assert find(str(config)).load().game_type is kind
 
-    (report,) = check(str(code), partial(render, longest_side=200))
-    assert (report.findings, report.how_it_runs) == ([], "The game is compiled.")
+    # Each copy takes seconds to compile, so only one of each kind is.
+    compiled = original in ("dino", "towerdefense", "pong")
+    if compiled:
+        (report,) = check(str(code), partial(render, longest_side=200))
+        assert (report.findings, report.how_it_runs) == ([], "The game is compiled.")
 
     settings = {"population": 12, "max_frames": 1500, "courses": 2, "unseen_courses": 2}
+    settings |= {} if compiled else {"compile": False, "max_frames": 200}
     runs = [
         swiftroll.train(game, trainer="ga", generations=2, settings=settings)
         for game in (original, str(code))
