@@ -157,6 +157,10 @@ class Config:
     def has_rival(self) -> bool:
         return len(self.setup.sides) == 2
 
+    @property
+    def _rival_trainer(self) -> str:
+        return match(self.general.rival_trainer, self.trainer_types) or self.general.trainer
+
     def against(self, opponents: Sequence[Policy], judges: Sequence[Policy]) -> Self:
         return replace(self, opponents=tuple(opponents), judges=tuple(judges))
 
@@ -166,7 +170,7 @@ class Config:
         swapped = {
             "side": other.sides[other.side].name,
             "seed": general.seed ^ 2**51,
-            "trainer": match(general.rival_trainer, self.trainer_types) or general.trainer,
+            "trainer": self._rival_trainer,
             "population": general.rival_population or general.population,
         }
         sections = {**self.sections, "": general.model_copy(update=swapped)}
@@ -234,12 +238,7 @@ class Config:
         section, general = key.rpartition(".")[0], self.general
         if key in ("side", "rival_trainer", "rival_population"):
             return self.has_rival
-        names = {general.trainer}
-        names |= (
-            {match(general.rival_trainer, self.trainer_types) or general.trainer}
-            if self.has_rival
-            else set()
-        )
+        names = {general.trainer, self._rival_trainer} if self.has_rival else {general.trainer}
         if section == "network":
             return any(self.trainer_types[name].uses_network for name in names)
         return section in ("", "rules", *names)
